@@ -1,0 +1,319 @@
+#pragma once
+
+#include <semisup/data/sample.hpp>
+
+namespace semisup {
+
+/// Images are moved, recolored and partly covered; flat rows get noise and lose some features.
+/// Each option is a limit, and each sample draws evenly up to it in both directions. Lengths are
+/// shares of the image's side, so the defaults suit any size.
+struct StrongAugmentation {
+  using Kind = AugmentationKind;
+
+  /// Mirrors half of the images. It harms digits and text, so it is off unless asked for.
+  bool flip{false};
+  /// By whole pixels.
+  float shift{0.04F};
+  /// The share of images that also get the next five. Resampling blurs, so some stay sharp.
+  float warp_share{0.4F};
+  float rotation_degrees{15};
+  float shear_degrees{10};
+  /// As a logarithm, like `aspect`, `gamma`, `contrast` and `color`.
+  float zoom{0.2F};
+  float aspect{0.1F};
+  /// The height of a sine wave that bends the image.
+  float wave{0.05F};
+  /// Pick one of rotation, shear and zoom for each image, not all three.
+  bool one_distortion{false};
+  /// Bends the tone curve, keeping black and white.
+  float gamma{1.5F};
+  float contrast{0.5F};
+  /// As a share of the range from black to white.
+  float brightness{0.25F};
+  /// A gain for each channel, when there are several.
+  float color{0.1F};
+  /// The side of a black square.
+  float cutout{0.43F};
+  /// For flat rows: Gaussian noise, in deviations of each column.
+  float noise{0.3F};
+  /// For flat rows: the share of features set to their mean.
+  float masking{0.2F};
+
+  struct Rule;
+  [[nodiscard]] constexpr Result<Rule> resolve(const Problem& problem) const;
+};
+
+struct StrongAugmentation::Rule {
+  StrongAugmentation limits;
+  Shape shape;
+
+  /// amplitude * sin(frequency * position + phase)
+  struct Wave {
+    float amplitude;
+    float frequency;
+    float phase;
+  };
+
+  struct Draw {
+    bool flipped;
+    bool warped;
+    int shift_x, shift_y;
+    /// From the output's position to the source's, both about the center.
+    float xx, xy, yx, yy, x0, y0;
+    Wave sideways, upward;
+    float curve, gain, offset;
+    float channel_gains[3];
+    int cut_left, cut_right, cut_top, cut_bottom;
+    RandomStream rest;
+  };
+
+  SEMISUP_HOST_DEVICE Draw draw(RandomStream& random) const {
+    Draw choice{};
+    if (!shape.is_flat()) {
+      choice.flipped = random.uniform() < 0.5F && limits.flip;
+      choice.shift_x = draw_shift(random, shape.width);
+      choice.shift_y = draw_shift(random, shape.height);
+      choice.warped =
+          random.uniform() < limits.warp_share && smaller(shape.height, shape.width) > 1;
+      if (choice.warped) draw_warp(random, choice);
+      choice.curve = expf(random.symmetric(limits.gamma));
+      choice.gain = expf(random.symmetric(limits.contrast));
+      choice.offset = random.symmetric(limits.brightness);
+      for (float& gain : choice.channel_gains) {
+        gain = shape.channels > 1 ? expf(random.symmetric(limits.color)) : 1;
+      }
+      draw_cut(random, shape.width, choice.cut_left, choice.cut_right);
+      draw_cut(random, shape.height, choice.cut_top, choice.cut_bottom);
+    }
+    choice.rest = random;
+    return choice;
+  }
+
+  template <class Value, class T>
+  SEMISUP_HOST_DEVICE void operator()(const Draw& choice, const Sample<Value>& sample,
+                                      Line<T> line) const {
+    if (shape.is_flat()) return perturb_row(choice.rest, sample, line);
+    for (int first = 0; first < shape.width; first += run) {
+      for (int c = 0; c < shape.channels; ++c) {
+        const int count = smaller(run, shape.width - first);
+        float values[run]{};
+        if (choice.warped) {
+          read_warped(choice, sample, {line.y, first, count, c}, values);
+        } else {
+          read_shifted(choice, sample, {line.y, first, count, c}, values);
+        }
+        recolor(choice, sample.statistics[c], {line.y, first, count, c}, values);
+        for (int k = 0; k < count; ++k) line.set(first + k, c, values[k]);
+      }
+    }
+  }
+
+ private:
+  /// Pixels are handled in runs of a fixed length, so that the arithmetic vectorizes.
+  static constexpr int run = 32;
+
+  struct Run {
+    int y;
+    int first;
+    int count;
+    int channel;
+  };
+
+  SEMISUP_HOST_DEVICE int draw_shift(RandomStream& random, int side) const {
+    const int least = limits.shift > 0 && side > 4 ? 1 : 0;
+    const int most =
+        larger(static_cast<int>(roundf(limits.shift * static_cast<float>(side))), least);
+    return random.below(2 * most + 1) - most;
+  }
+
+  SEMISUP_HOST_DEVICE Wave draw_wave(RandomStream& random, int across, int along) const {
+    const float amplitude = random.symmetric(limits.wave * static_cast<float>(across));
+    const float periods = 0.5F + random.uniform();
+    return {amplitude, 2 * pi * periods / static_cast<float>(along), random.symmetric(pi)};
+  }
+
+  SEMISUP_HOST_DEVICE void draw_warp(RandomStream& random, Draw& choice) const {
+    const int only = random.below(3);
+    float amounts[3] = {limits.rotation_degrees * pi / 180, limits.shear_degrees * pi / 180,
+                        limits.zoom};
+    for (int k = 0; k < 3; ++k) {
+      amounts[k] = limits.one_distortion && k != only ? 0 : random.symmetric(amounts[k]);
+    }
+    const float stretch = random.symmetric(limits.aspect);
+    const float scale_x = expf(amounts[2] + stretch);
+    const float scale_y = expf(amounts[2] - stretch);
+    const float cosine = cosf(amounts[0]);
+    const float sine = sinf(amounts[0]);
+    const float shear = tanf(amounts[1]);
+    const float mirror = choice.flipped ? -1 : 1;
+    choice.xx = mirror * scale_x * cosine;
+    choice.xy = scale_x * (shear * cosine - sine);
+    choice.yx = mirror * scale_y * sine;
+    choice.yy = scale_y * (shear * sine + cosine);
+    choice.x0 = static_cast<float>(choice.shift_x) + random.symmetric(1);
+    choice.y0 = static_cast<float>(choice.shift_y) + random.symmetric(1);
+    choice.sideways = draw_wave(random, shape.width, shape.height);
+    choice.upward = draw_wave(random, shape.height, shape.width);
+  }
+
+  SEMISUP_HOST_DEVICE void draw_cut(RandomStream& random, int side, int& begin, int& end) const {
+    const auto length = static_cast<int>(ceilf(limits.cutout * static_cast<float>(side) - 0.1F));
+    begin = random.below(side) - length / 2;
+    end = begin + length;
+  }
+
+  template <class Value>
+  SEMISUP_HOST_DEVICE void read_shifted(const Draw& choice, const Sample<Value>& sample, Run at,
+                                        float* values) const {
+    const int y = at.y + choice.shift_y;
+    const float black = sample.statistics[at.channel].low;
+    const int width = y >= 0 && y < shape.height ? shape.width : 0;
+    const int step = choice.flipped ? -1 : 1;
+    int x = (choice.flipped ? shape.width - 1 - at.first : at.first) + choice.shift_x;
+    for (int k = 0; k < at.count; ++k, x += step) {
+      values[k] = x >= 0 && x < width ? sample(y, x, at.channel) : black;
+    }
+  }
+
+  /// Within 0.06 of sin(angle); smooth, and cheap enough to take for each pixel.
+  SEMISUP_HOST_DEVICE static float bend(Wave wave, float position) {
+    const float turns = (wave.frequency * position + wave.phase) / (2 * pi) + 1;
+    const float part = 2 * (turns - static_cast<float>(static_cast<int>(turns))) - 1;
+    return wave.amplitude * -4 * part * (1 - fabsf(part));
+  }
+
+  template <class Value>
+  SEMISUP_HOST_DEVICE void read_warped(const Draw& choice, const Sample<Value>& sample, Run at,
+                                       float* values) const {
+    const float center_x = static_cast<float>(shape.width - 1) / 2;
+    const float center_y = static_cast<float>(shape.height - 1) / 2;
+    const float y = static_cast<float>(at.y) - center_y;
+    const float line_x = center_x + choice.x0 + choice.xy * y + bend(choice.sideways, y + center_y);
+    const float line_y = center_y + choice.y0 + choice.yy * y;
+    Taps across;
+    Taps down;
+    for (int k = 0; k < run; ++k) {
+      const auto x = static_cast<float>(at.first + k);
+      across.set(k, line_x + choice.xx * (x - center_x), shape.width);
+      down.set(k, line_y + choice.yx * (x - center_x) + bend(choice.upward, x), shape.height);
+    }
+    const float black = sample.statistics[at.channel].low;
+    for (int k = 0; k < at.count; ++k) {
+      const int left = across.first[k];
+      const int top = down.first[k];
+      const float upper = across.near[k] * sample(top, left, at.channel) +
+                          across.far[k] * sample(top, left + 1, at.channel);
+      const float lower = across.near[k] * sample(top + 1, left, at.channel) +
+                          across.far[k] * sample(top + 1, left + 1, at.channel);
+      const float inside = (across.near[k] + across.far[k]) * (down.near[k] + down.far[k]);
+      values[k] = down.near[k] * upper + down.far[k] * lower + (1 - inside) * black;
+    }
+  }
+
+  /// Linear interpolation along one axis. The two pixels are always inside the image; their
+  /// weights fade to zero outside it.
+  struct Taps {
+    int first[run];
+    float near[run];
+    float far[run];
+
+    SEMISUP_HOST_DEVICE SEMISUP_INLINE void set(int k, float position, int side) {
+      first[k] = clamped(static_cast<int>(position), 0, side - 2);
+      const float offset = position - static_cast<float>(first[k]);
+      near[k] = positive_part(1 - fabsf(offset));
+      far[k] = positive_part(1 - fabsf(offset - 1));
+    }
+  };
+
+  /// Without a comparison, which would keep GCC from vectorizing.
+  SEMISUP_HOST_DEVICE static float positive_part(float value) { return (value + fabsf(value)) / 2; }
+
+  SEMISUP_HOST_DEVICE static void recolor(const Draw& choice, ChannelStatistics channel, Run at,
+                                          float* values) {
+    const float range = channel.high - channel.low;
+    const float to_unit = range > 0 ? 1 / range : 0;
+    const float gain = choice.gain * choice.channel_gains[at.channel % 3];
+    const float curve = choice.curve;
+    const float offset = choice.offset;
+    const bool crosses_cut = at.y >= choice.cut_top && at.y < choice.cut_bottom;
+    const int cut_begin = choice.cut_left - at.first;
+    const int cut_end = crosses_cut ? choice.cut_right - at.first : cut_begin;
+    for (int k = 0; k < run; ++k) {
+      const float unit = (values[k] - channel.low) * to_unit;
+      const float toned = gain * unit / (unit + curve * (1 - unit)) + offset;
+      const float clipped = positive_part(toned) - positive_part(toned - 1);
+      const int shown = static_cast<int>(k < cut_begin) | static_cast<int>(k >= cut_end);
+      values[k] = channel.low + range * clipped * static_cast<float>(shown);
+    }
+  }
+
+  template <class Value, class T>
+  SEMISUP_HOST_DEVICE void perturb_row(RandomStream random, const Sample<Value>& sample,
+                                       Line<T> line) const {
+    const auto threshold = static_cast<std::uint32_t>(limits.masking * 512);
+    for (int c = 0; c < shape.channels; ++c) {
+      // The normal draw uses the high 23 bits, which leaves 9 for the mask.
+      const std::uint32_t bits = random.next();
+      const float scale = sample.statistics[c].scale;
+      const float noise = scale > 0 ? limits.noise * to_normal(bits) / scale : 0;
+      const bool kept = bits % 512 >= threshold;
+      line.set(0, c, (sample(0, 0, c) + noise) * static_cast<float>(kept));
+    }
+  }
+};
+
+constexpr auto StrongAugmentation::resolve(const Problem& problem) const -> Result<Rule> {
+  struct Limit {
+    const char* name;
+    float value;
+    int most;
+  };
+  for (const Limit limit : std::initializer_list<Limit>{{"shift", shift, 1},
+                                                        {"warp_share", warp_share, 1},
+                                                        {"rotation_degrees", rotation_degrees, 180},
+                                                        {"shear_degrees", shear_degrees, 60},
+                                                        {"zoom", zoom, 1},
+                                                        {"aspect", aspect, 1},
+                                                        {"wave", wave, 1},
+                                                        {"gamma", gamma, 3},
+                                                        {"contrast", contrast, 3},
+                                                        {"brightness", brightness, 1},
+                                                        {"color", color, 3},
+                                                        {"cutout", cutout, 1},
+                                                        {"noise", noise, 10},
+                                                        {"masking", masking, 1}}) {
+    if (!within(limit.value, 0, static_cast<float>(limit.most))) {
+      return invalid_option("the augmentation's ", limit.name, " must be from 0 to ", limit.most);
+    }
+  }
+  return Rule{*this, problem.shape};
+}
+
+/// Shifts for images, and a little noise for flat rows.
+struct WeakAugmentation {
+  using Kind = AugmentationKind;
+
+  bool flip{false};
+  float shift{0.07F};
+  float noise{0.1F};
+
+  /// The same, as options to build on.
+  [[nodiscard]] constexpr StrongAugmentation as_strong() const {
+    return {.flip = flip,
+            .shift = shift,
+            .warp_share = 0,
+            .gamma = 0,
+            .contrast = 0,
+            .brightness = 0,
+            .color = 0,
+            .cutout = 0,
+            .noise = noise,
+            .masking = 0};
+  }
+
+  [[nodiscard]] constexpr auto resolve(const Problem& problem) const {
+    return as_strong().resolve(problem);
+  }
+};
+
+}  // namespace semisup

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <bitset>
+#include <optional>
+#include <semisup/core/samples.hpp>
+#include <span>
+
+namespace semisup {
+
+/// A class number, 0 or more, or `unlabeled`. The numbers may have gaps.
+using Label = std::optional<int>;
+inline constexpr std::nullopt_t unlabeled = std::nullopt;
+
+/// Held-out rows, for schedules that watch a score. They are never trained on.
+struct Validation {
+  Samples samples{};
+  std::span<const int> labels{};
+};
+
+/// A view of the caller's memory; nothing is copied.
+struct Dataset {
+  Samples samples{};
+  /// One for each row.
+  std::span<const Label> labels{};
+  Validation validation{};
+};
+
+/// Calls `body(class number)` for each class that has a label, in rising order, with no heap.
+template <class Body>
+void for_each_class(std::span<const Label> labels, const Body& body) {
+  constexpr std::int64_t window = 1024;
+  for (std::int64_t first = 0; first <= INT32_MAX;) {
+    std::bitset<window> seen;
+    std::int64_t next = INT64_MAX;
+    for (const Label& label : labels) {
+      if (!label || *label < first) continue;
+      if (*label < first + window) {
+        seen[static_cast<std::size_t>(*label - first)] = true;
+      } else {
+        next = smaller<std::int64_t>(next, *label);
+      }
+    }
+    for (std::size_t k = 0; k < seen.size(); ++k) {
+      if (seen[k]) body(static_cast<int>(first) + static_cast<int>(k));
+    }
+    first = next;
+  }
+}
+
+namespace detail {
+
+inline Status check_validation(const Dataset& data) {
+  const Validation& held_out = data.validation;
+  if (held_out.samples.rows == 0 && held_out.labels.empty() && !held_out.samples.defect) return {};
+  SEMISUP_TRY(check_samples(held_out.samples, "validation samples"));
+  if (held_out.samples.shape != data.samples.shape) {
+    return invalid_data("validation samples have shape ", held_out.samples.shape,
+                        ", but training samples have ", data.samples.shape);
+  }
+  if (held_out.samples.rows != std::ssize(held_out.labels)) {
+    return invalid_data("there are ", held_out.samples.rows, " validation samples but ",
+                        held_out.labels.size(), " validation labels");
+  }
+  return {};
+}
+
+}  // namespace detail
+
+/// Checks the data and measures it.
+inline Result<Problem> describe(const Dataset& data) {
+  SEMISUP_TRY(check_samples(data.samples, "samples"));
+  if (data.samples.rows != std::ssize(data.labels)) {
+    return invalid_data(
+        "there are ", data.samples.rows, " samples but ", data.labels.size(),
+        " labels; give one for each row, and semisup::unlabeled where none is known");
+  }
+  SEMISUP_TRY(detail::check_validation(data));
+  Problem problem{.shape = data.samples.shape,
+                  .validation = static_cast<int>(data.validation.samples.rows)};
+  for (const Label& label : data.labels) {
+    if (label && *label < 0) {
+      return invalid_data(
+          "row ", problem.labeled + problem.unlabeled, " has the label ", *label,
+          "; classes are 0 or more, and semisup::unlabeled marks a row without one");
+    }
+    ++(label ? problem.labeled : problem.unlabeled);
+  }
+  if (problem.labeled == 0) return invalid_data("no row has a label; label a few of each class");
+  for_each_class(data.labels, [&](int /*number*/) { ++problem.classes; });
+  if (problem.classes == 1)
+    return invalid_data("all labels are of one class; two or more are needed");
+  return problem;
+}
+
+}  // namespace semisup

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <semisup/backend/operations.hpp>
+#include <semisup/core/clock.hpp>
+
+// The layers that are simple enough to be rules, so that no backend has to supply them.
+namespace semisup {
+
+template <class T>
+SEMISUP_HOST_DEVICE void write_gradient(GradientTarget<T> to, Index at, float value) {
+  to.data[at] = static_cast<T>(to.accumulate ? value + static_cast<float>(to.data[at]) : value);
+}
+
+/// Its own backward pass too: the mask is drawn again, not stored. An item is eight values.
+template <class T>
+struct DropoutRule {
+  static constexpr int values_per_item = 8;
+
+  const T* from;
+  GradientTarget<T> to;
+  Index count;
+  float rate;
+  const Clock* clock;
+  int view;
+  int layer;
+
+  SEMISUP_HOST_DEVICE void operator()(Index item) const {
+    RandomBits bits{};
+    if (rate > 0) {
+      bits = clock->key(Purpose::dropout, view)
+                 .bits(static_cast<std::uint32_t>(item), static_cast<std::uint32_t>(layer));
+    }
+    const auto threshold = static_cast<std::uint32_t>(rate * 65536);
+    const float scale = 1 / (1 - rate);
+    const Index first = item * values_per_item;
+    for (int k = 0; k < smaller<Index>(values_per_item, count - first); ++k) {
+      const bool kept = (bits.word[k / 2] >> (k % 2 * 16) & 0xFFFFU) >= threshold;
+      write_gradient(to, first + k,
+                     static_cast<float>(from[first + k]) * scale * static_cast<float>(kept));
+    }
+  }
+};
+
+template <class T>
+struct AveragePoolRule {
+  const T* input;
+  T* output;
+  Shape shape;
+
+  SEMISUP_HOST_DEVICE void operator()(Index item) const {
+    const T* first = input + item / shape.channels * shape.size() + item % shape.channels;
+    float sum = 0;
+    for (Index pixel = 0; pixel < shape.pixels(); ++pixel) {
+      sum += static_cast<float>(first[pixel * shape.channels]);
+    }
+    output[item] = static_cast<T>(sum / static_cast<float>(shape.pixels()));
+  }
+};
+
+template <class T>
+struct AveragePoolGradientRule {
+  const T* output_gradient;
+  GradientTarget<T> to;
+  Shape shape;
+
+  SEMISUP_HOST_DEVICE void operator()(Index pixel) const {
+    const T* above = output_gradient + pixel / shape.pixels() * shape.channels;
+    const float share = 1 / static_cast<float>(shape.pixels());
+    for (int c = 0; c < shape.channels; ++c) {
+      write_gradient(to, pixel * shape.channels + c, static_cast<float>(above[c]) * share);
+    }
+  }
+};
+
+/// Uniform, with the given variance.
+struct DrawWeights {
+  float* weights;
+  Index first;
+  float variance;
+  RandomKey key;
+
+  SEMISUP_HOST_DEVICE void operator()(Index index) const {
+    weights[first + index] = sqrtf(3 * variance) * (2 * key.uniform(first + index) - 1);
+  }
+};
+
+}  // namespace semisup

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <semisup/core/policy_set.hpp>
+#include <semisup/data/dataset.hpp>
+#include <semisup/training/fit_options.hpp>
+#include <semisup/training/resources.hpp>
+
+namespace semisup {
+
+namespace detail {
+
+/// The given policies, then the strategy's defaults, then its family's.
+template <class... Policies>
+constexpr auto with_all_defaults(const PolicySet<Policies...>& given) {
+  using Strategy = PolicyOf<PolicySet<Policies...>, StrategyKind>;
+  return given.with_defaults(Strategy::defaults()).with_defaults(Strategy::Family::defaults());
+}
+
+/// Stops at the first mistake, so that the compiler prints one sentence for it.
+template <class... Policies>
+consteval bool check_policies() {
+  constexpr bool all_policies = (Policy<Policies> && ...);
+  static_assert(all_policies,
+                "semisup: an argument of Trainer is not a policy; a policy names its "
+                "kind, as in `using Kind = semisup::ProjectionKind;`.");
+  constexpr int strategies = count_of_kind<StrategyKind, Policies...>;
+  static_assert(!all_policies || strategies > 0,
+                "semisup: the trainer has no strategy; add one, such as Saas{}.");
+  if constexpr (all_policies && strategies > 0) {
+    using Strategy = PolicyOf<PolicySet<Policies...>, StrategyKind>;
+    using Slots = decltype(with_all_defaults(std::declval<PolicySet<Strategy>>()));
+    using All = decltype(with_all_defaults(std::declval<PolicySet<Policies...>>()));
+    if constexpr ((Policies::Kind::template check<
+                       count_of_kind<typename Policies::Kind, Policies...>,
+                       Slots::template has<typename Policies::Kind>>() &&
+                   ...)) {
+      return Strategy::Family::template check<All>() && Strategy::template check<All>();
+    }
+  }
+  return false;
+}
+
+}  // namespace detail
+
+/// Joins a strategy and other policies, given in any order. What is left out takes the strategy's
+/// default.
+template <class... Policies>
+class Trainer {
+  static constexpr bool valid = detail::check_policies<Policies...>();
+
+ public:
+  constexpr explicit Trainer(Policies... policies) : policies_{std::move(policies)...} {
+    static_cast<void>(std::bool_constant<valid>{});
+  }
+
+  /// Gives a Result that holds the fit. It works on copies of the policies, so it can be called
+  /// again, or from several threads.
+  auto fit(const Dataset& data, const FitOptions& options = {}) const {
+    return fit_with(OwnArena{}, data, options);
+  }
+
+  /// Uses no heap: the fit lives in `arena`, which must outlive it and hold workspace_bytes().
+  auto fit_in(std::span<std::byte> arena, const Dataset& data,
+              const FitOptions& options = {}) const {
+    return fit_with(arena, data, options);
+  }
+
+  /// The host memory that a fit takes. It is a constant expression if the problem is.
+  [[nodiscard]] constexpr Result<std::uint64_t> workspace_bytes(const Problem& problem) const {
+    if (!is_supported(problem.shape) || problem.classes < 2 || problem.labeled < 1 ||
+        problem.unlabeled < 0) {
+      return invalid_data("a problem needs a shape, two or more classes, and labeled rows");
+    }
+    using Family = typename PolicyOf<PolicySet<Policies...>, StrategyKind>::Family;
+    return Family::workspace_bytes(problem, detail::with_all_defaults(policies_));
+  }
+
+ private:
+  template <class Source>
+  auto fit_with(Source arena, const Dataset& data, const FitOptions& options) const {
+    if constexpr (valid) {
+      using Family = typename PolicyOf<PolicySet<Policies...>, StrategyKind>::Family;
+      auto all = detail::with_all_defaults(policies_);
+      const Result<Problem> problem = describe(data);
+      return problem ? Family::fit(data, *problem, all, options, arena) : problem.error();
+    } else {
+      return Status{};
+    }
+  }
+
+  PolicySet<Policies...> policies_;
+};
+
+}  // namespace semisup

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <semisup/optimizer/parameter.hpp>
+#include <semisup/optimizer/schedules.hpp>
+
+namespace semisup {
+
+/// An optimizer's rule and its schedule's.
+template <class OptimizerRule, class ScheduleRule>
+struct Descent {
+  static constexpr int state_slots = OptimizerRule::state_slots;
+
+  OptimizerRule optimizer;
+  ScheduleRule schedule;
+};
+
+template <class O, class S>
+consteval bool check_descent() {
+  static_assert(Optimizer<O>,
+                "semisup: an optimizer's resolve(problem) must give a rule with "
+                "state_slots and operator()(Parameter, UpdateContext).");
+  static_assert(Schedule<S>,
+                "semisup: a schedule's resolve(problem) must give a rule with "
+                "operator()(step, steps).");
+  return Optimizer<O> && Schedule<S>;
+}
+
+template <class O, class S>
+constexpr Result<Descent<RuleOf<O>, RuleOf<S>>> resolve_descent(const Problem& problem,
+                                                                const O& optimizer,
+                                                                const S& schedule) {
+  const auto optimizer_rule = optimizer.resolve(problem);
+  const auto schedule_rule = schedule.resolve(problem);
+  SEMISUP_TRY(first_error(optimizer_rule, schedule_rule));
+  return Descent<RuleOf<O>, RuleOf<S>>{*optimizer_rule, *schedule_rule};
+}
+
+/// Checks an option that counts something.
+constexpr Status check_count(std::string_view name, Index value, Index most) {
+  if (value >= 1 && value <= most) return {};
+  return invalid_option(name, " must be from 1 to ", most, ", not ", value);
+}
+
+inline constexpr Index max_batch = 1 << 16;
+inline constexpr Index max_steps = 1 << 30;
+
+}  // namespace semisup

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <semisup/core/policy_set.hpp>
+#include <semisup/core/row_view.hpp>
+
+// A loss reads one row's log-probabilities, returns its value, and writes its gradient with
+// respect to them into a row of zeros. The step of the chain rule through softmax is shared.
+namespace semisup {
+
+/// The rule is `float(target, log_probabilities, gradient)`, where the target is a row of P.
+template <class P>
+concept UnlabeledLoss =
+    OfKind<P, UnlabeledLossKind> && Resolvable<P> &&
+    requires(const RuleOf<P> rule, RowView<const float> in, RowView<float> out) {
+      { rule(in, in, out) } -> std::convertible_to<float>;
+    };
+
+/// Cross-entropy against P, plus the entropy of the network's own output.
+struct PosteriorLoss {
+  using Kind = UnlabeledLossKind;
+
+  /// The paper's beta.
+  float entropy_weight{1};
+
+  SEMISUP_HOST_DEVICE float operator()(RowView<const float> target,
+                                       RowView<const float> log_probabilities,
+                                       RowView<float> gradient) const {
+    float loss = 0;
+    for (int k = 0; k < target.size; ++k) {
+      const float weighted = entropy_weight * expf(log_probabilities[k]);
+      loss -= (target[k] + weighted) * log_probabilities[k];
+      gradient[k] = -target[k] - weighted * (1 + log_probabilities[k]);
+    }
+    return loss;
+  }
+
+  [[nodiscard]] constexpr Result<PosteriorLoss> resolve(const Problem& /*problem*/) const {
+    if (!within(entropy_weight, 0)) return invalid_option("entropy_weight must be 0 or more");
+    return *this;
+  }
+};
+
+/// Against each member's class.
+struct CrossEntropy {
+  const int* classes;
+
+  SEMISUP_HOST_DEVICE float operator()(int member, RowView<const float> log_probabilities,
+                                       RowView<float> gradient) const {
+    gradient[classes[member]] = -1;
+    return -log_probabilities[classes[member]];
+  }
+};
+
+template <class T>
+struct LogSoftmax {
+  const T* logits;
+  MatrixView<float> out;
+
+  SEMISUP_HOST_DEVICE void operator()(Index slot) const {
+    const RowView<float> row = out[slot];
+    for (int k = 0; k < row.size; ++k) row[k] = static_cast<float>(logits[slot * row.size + k]);
+    const float top = row[argmax(row)];
+    float sum = 0;
+    for (const float value : row) sum += expf(value - top);
+    const float log_sum = logf(sum);
+    for (float& value : row) value = value - top - log_sum;
+  }
+};
+
+/// Runs a loss over one part of a batch, and writes the gradient of the logits.
+template <class Loss, class T>
+struct ApplyLoss {
+  Loss loss;
+  /// The part's weight over its rows.
+  float row_weight;
+  int first_slot;
+  const int* members;
+  LogSoftmax<T> softmax;
+  MatrixView<float> scratch;
+  T* logit_gradient;
+  /// One running total per slot, so no two items share a sum.
+  float* totals;
+
+  SEMISUP_HOST_DEVICE void operator()(Index item) const {
+    const Index slot = first_slot + item;
+    softmax(slot);
+    const RowView<const float> log_probabilities = softmax.out[slot];
+    const RowView<float> gradient = scratch[slot];
+    for (float& value : gradient) value = 0;
+    totals[slot] += row_weight * loss(members[slot], log_probabilities, gradient);
+    float sum = 0;
+    for (const float value : gradient) sum += value;
+    for (int k = 0; k < gradient.size; ++k) {
+      // The floor keeps subnormal numbers, which are slow, out of the backward pass.
+      const float probability = expf(larger(log_probabilities[k], -30.F));
+      logit_gradient[slot * gradient.size + k] =
+          static_cast<T>(row_weight * (gradient[k] - probability * sum));
+    }
+  }
+};
+
+}  // namespace semisup

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <semisup/backend/eigen_cpu.hpp>
+#include <semisup/data/augmentation.hpp>
+#include <semisup/model/networks.hpp>
+#include <semisup/model/preprocessing.hpp>
+#include <semisup/training/fit_options.hpp>
+#include <semisup/training/network_fit.hpp>
+#include <semisup/training/session.hpp>
+
+namespace semisup {
+
+/// Fits with any strategy that trains a network: resolves the policies, lays out memory, runs the
+/// strategy's algorithm in a Session, and labels the unlabeled rows.
+class NetworkFamily {
+ public:
+  /// The slots that all these strategies have.
+  static constexpr auto defaults() {
+    return PolicySet{DefaultNetwork{}, EigenCpu{}, StrongAugmentation{}, Standardize{}};
+  }
+
+  template <class Policies>
+  static consteval bool check() {
+    constexpr bool network = NetworkModel<PolicyOf<Policies, ModelKind>>;
+    static_assert(network,
+                  "semisup: this strategy needs a network, and the model is not one; it "
+                  "needs add_to(Plan&) and max_operations.");
+    constexpr bool augments = Augmentation<PolicyOf<Policies, AugmentationKind>>;
+    static_assert(augments,
+                  "semisup: an augmentation's resolve(problem) must give a rule with "
+                  "draw(random) and operator()(draw, sample, line).");
+    return network && augments;
+  }
+
+  template <class Policies>
+  static constexpr Result<std::uint64_t> workspace_bytes(const Problem& problem,
+                                                         const Policies& policies) {
+    auto engine = policies.template get<BackendKind>().make_engine();
+    const auto recipe = resolve(problem, policies);
+    SEMISUP_TRY(first_error(recipe, engine));
+    return measure(*engine, [&](Memory memory) { return recipe->lay_out(*engine, memory); }).host;
+  }
+
+  template <class Policies, class Source>
+  static auto fit(const Dataset& data, const Problem& problem, Policies& policies,
+                  const FitOptions& options, Source arena)
+      -> Result<NetworkFit<EngineOf<Policies>>> {
+    const auto recipe = resolve(problem, policies);
+    SEMISUP_TRY(recipe);
+    const Layout& layout = recipe->blueprint.layout;
+    const Index given = std::ssize(options.initial_weights);
+    if (given != 0 && given != layout.parameters + layout.statistics) {
+      return invalid_option("initial_weights holds ", given, " values, but this network has ",
+                            layout.parameters + layout.statistics);
+    }
+    auto made = policies.template get<BackendKind>().make_engine();
+    SEMISUP_TRY(made);
+    Resources<EngineOf<Policies>> resources{std::move(*made)};
+    auto& engine = resources.engine;
+    auto buffers =
+        provide(resources, arena, [&](Memory memory) { return recipe->lay_out(engine, memory); });
+    SEMISUP_TRY(buffers);
+    auto& [shared, own] = *buffers;
+    SEMISUP_TRY(load(engine, data, policies.template get<PreprocessingKind>(), shared));
+
+    const auto samples = engine.make_resident(data.samples);
+    const auto validation = engine.make_resident(data.validation.samples);
+    SEMISUP_TRY(first_error(samples, validation));
+    const SessionInput input{problem,
+                             options.seed,
+                             samples->samples,
+                             {validation->samples, data.validation.labels},
+                             options.initial_weights};
+    Session session{engine, input, shared, recipe->augment, policies};
+    const Status trained = recipe->algorithm.run(session, own);
+    notify_finish(policies);
+    SEMISUP_TRY(trained);
+    SEMISUP_TRY(infer_labels(engine, samples->samples, shared));
+    return NetworkFit<EngineOf<Policies>>{
+        std::move(resources),
+        shared.model,
+        {{shared.rows.unlabeled.host, static_cast<std::size_t>(problem.unlabeled)},
+         shared.inferred_labels,
+         shared.posterior.host}};
+  }
+
+ private:
+  /// The policies, checked against a problem.
+  template <class Blueprint, class Augment, class Algorithm>
+  struct Recipe {
+    Problem problem;
+    Blueprint blueprint;
+    Augment augment;
+    Algorithm algorithm;
+
+    /// The shared buffers and the strategy's own.
+    template <class Engine>
+    constexpr auto lay_out(Engine& engine, Memory memory) const {
+      const Needs needs = algorithm.needs();
+      const Network<Engine> network{engine, memory, blueprint.steps(), blueprint.layout,
+                                    needs.rows};
+      const Workspace<Engine, Augment> shared{memory, problem, network, needs};
+      return std::pair{shared, algorithm.lay_out(memory.device)};
+    }
+  };
+
+  template <class Policies>
+  static constexpr auto resolve(const Problem& problem, const Policies& policies) {
+    const auto blueprint = make_blueprint(problem, EngineOf<Policies>::recomputes_activations,
+                                          policies.template get<ModelKind>(),
+                                          policies.template get<PreprocessingKind>());
+    const auto augment = policies.template get<AugmentationKind>().resolve(problem);
+    const auto algorithm = policies.template get<StrategyKind>().resolve(problem, policies);
+    using Resolved = Recipe<ValueOf<decltype(blueprint)>, ValueOf<decltype(augment)>,
+                            ValueOf<decltype(algorithm)>>;
+    const Status status = first_error(blueprint, augment, algorithm);
+    return status ? Result<Resolved>{Resolved{problem, *blueprint, *augment, *algorithm}}
+                  : status.error();
+  }
+
+  template <class Engine, class Preprocess, class Shared>
+  static Status load(Engine& engine, const Dataset& data, const Preprocess& preprocessing,
+                     Shared& shared) {
+    Predictor<Engine>& model = shared.model;
+    shared.rows.load(engine, data.labels, model.class_numbers);
+    measure_channels(data.samples, model.statistics.host);
+    model.statistics.push(engine);
+    const auto fixed = preprocessing.fit(data.samples, model.statistics.host);
+    SEMISUP_TRY(fixed);
+    const Layout& layout = model.network.layout();
+    if (round_up(std::ssize(*fixed), Layout::run_alignment) != layout.fixed) {
+      return invalid_option("the preprocessing fitted ", fixed->size(), " weights for ",
+                            layout.fixed);
+    }
+    engine.upload(model.weights + layout.parameters + layout.statistics, fixed->data(),
+                  std::ssize(*fixed));
+    return engine.status();
+  }
+
+  template <class Engine, class Shared>
+  static Status infer_labels(Engine& engine, const Samples& samples, Shared& shared) {
+    Predictor<Engine>& model = shared.model;
+    return model.for_each_prediction(
+        engine, samples, shared.rows.unlabeled_list(), [&](Index member, RowView<const float> row) {
+          std::copy(row.begin(), row.end(), shared.posterior.host + member * row.size);
+          shared.inferred_labels[member] = model.most_likely(row);
+        });
+  }
+};
+
+}  // namespace semisup

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <semisup/core/policy_set.hpp>
+#include <span>
+#include <string_view>
+
+namespace semisup {
+
+/// A report at the end of an epoch.
+struct Progress {
+  std::string_view phase;
+  /// Counts from 0.
+  int round{};
+  int rounds{};
+  /// Steps done in this round.
+  int step{};
+  int steps{};
+  /// The mean over the epoch.
+  float loss{};
+  /// In percent, when there is a validation part.
+  std::optional<float> validation_error{};
+  /// The share of the whole run's planned work that is done.
+  float done{};
+};
+
+enum class Action : std::uint8_t { go_on, stop };
+
+/// One named array of a run's state, wherever the backend keeps it.
+template <class T, class Engine>
+class StateField {
+ public:
+  using Value = T;
+
+  StateField(Engine* engine, T* data, Index count) : engine_{engine}, data_{data}, count_{count} {}
+
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(count_); }
+
+  /// `to` has room for size() values.
+  void read(T* to) const {
+    engine_ != nullptr ? engine_->download(to, data_, count_)
+                       : void(std::copy_n(data_, count_, to));
+  }
+
+  void write(const T* from) const {
+    engine_ != nullptr ? engine_->upload(data_, from, count_)
+                       : void(std::copy_n(from, count_, data_));
+  }
+
+ private:
+  /// Null for a field in host memory.
+  Engine* engine_;
+  T* data_;
+  Index count_;
+};
+
+namespace detail {
+
+/// Calls an observer's hook, which may return nothing, an Action or a Status.
+template <class Hook>
+Status call_hook(const Hook& hook) {
+  using Returned = decltype(hook());
+  if constexpr (std::same_as<Returned, Status>) {
+    return hook();
+  } else if constexpr (std::same_as<Returned, Action>) {
+    if (hook() == Action::stop) return Error{ErrorCode::stopped, "an observer stopped the run"};
+  } else {
+    hook();
+  }
+  return {};
+}
+
+}  // namespace detail
+
+/// Tells each observer that has `on_start(state)`, before any training.
+template <class Policies, class State>
+Status notify_start(Policies& policies, State& state) {
+  Status status;
+  policies.template for_each<ObserverKind>([&](auto& observer) {
+    if constexpr (requires { observer.on_start(state); }) {
+      status = first_error(status, detail::call_hook([&] { return observer.on_start(state); }));
+    }
+  });
+  return status;
+}
+
+/// Tells each observer that has `on_epoch(progress)` or `on_epoch(progress, state)`.
+template <class Policies, class State>
+Status notify_epoch(Policies& policies, const Progress& progress, State& state) {
+  Status status;
+  policies.template for_each<ObserverKind>([&](auto& observer) {
+    if constexpr (requires { observer.on_epoch(progress, state); }) {
+      status = first_error(status,
+                           detail::call_hook([&] { return observer.on_epoch(progress, state); }));
+    } else if constexpr (requires { observer.on_epoch(progress); }) {
+      status = first_error(status, detail::call_hook([&] { return observer.on_epoch(progress); }));
+    }
+  });
+  return status;
+}
+
+/// Tells each observer that has `on_finish()`, however the run ended.
+template <class Policies>
+void notify_finish(Policies& policies) {
+  policies.template for_each<ObserverKind>([](auto& observer) {
+    if constexpr (requires { observer.on_finish(); }) observer.on_finish();
+  });
+}
+
+/// An observer from a function of `Progress`, or of `Progress` and the state.
+template <class Function>
+struct OnEpoch {
+  using Kind = ObserverKind;
+  Function on_epoch;
+};
+
+template <class Function>
+OnEpoch(Function) -> OnEpoch<Function>;
+
+}  // namespace semisup

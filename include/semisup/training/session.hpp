@@ -1,0 +1,270 @@
+#pragma once
+
+#include <semisup/training/run_state.hpp>
+#include <semisup/training/stepper.hpp>
+#include <semisup/training/training_rows.hpp>
+
+namespace semisup {
+
+/// What a strategy asks of the shared buffers.
+struct Needs {
+  /// The largest batch.
+  int rows{};
+  int optimizer_slots{};
+};
+
+/// Every buffer that network strategies share.
+template <class Engine, class Augment>
+struct Workspace {
+  Predictor<Engine> model;
+  Stepper<Engine> stepper;
+  TrainingRows<Engine> rows;
+  Summer<Engine> summer;
+  DrawOf<Augment>* draws;
+  /// A row for each unlabeled sample. The strategy may use the backend's copy while it runs; the
+  /// host's copy ends up holding the final model's probabilities.
+  Staged<float, Engine> posterior;
+  int* inferred_labels;
+
+  constexpr Workspace(Memory memory, const Problem& problem, const Network<Engine>& network,
+                      Needs needs)
+      : model{memory, problem, network},
+        stepper{memory, model, needs.optimizer_slots},
+        rows{memory, problem},
+        summer{memory, larger<Index>(network.layout().weights(), problem.unlabeled)},
+        draws{memory.device.take<DrawOf<Augment>>(needs.rows)},
+        posterior{memory, Index{problem.unlabeled} * problem.classes},
+        inferred_labels{memory.host.take<int>(problem.unlabeled)} {}
+};
+
+/// One training from fresh weights.
+struct Round {
+  std::string_view phase;
+  int rounds{1};
+  int steps{};
+  int steps_per_epoch{};
+  /// The shares of the run's work that are done before and after this round.
+  float done_before{0};
+  float done_after{1};
+};
+
+namespace detail {
+
+template <class Schedule>
+struct SetRate {
+  Schedule schedule;
+  Clock* clock;
+  int steps;
+  float scale;
+  /// 1 after a step; 0 to set the rate for the step that the clock shows.
+  int advance;
+
+  SEMISUP_HOST_DEVICE void operator()(Index /*only*/) const {
+    clock->step += advance;
+    clock->rate_factor = scale * schedule(smaller(clock->step, steps - 1), steps);
+  }
+};
+
+struct CountNotFinite {
+  const float* values;
+
+  SEMISUP_HOST_DEVICE float operator()(Index index) const {
+    return is_finite(values[index]) ? 0 : 1;
+  }
+};
+
+}  // namespace detail
+
+/// What a session reads and never changes. The samples are in the backend's memory.
+struct SessionInput {
+  Problem problem;
+  std::uint64_t seed{};
+  Samples samples;
+  Validation validation;
+  /// Parameters and running statistics on the host, to start each round from; or none.
+  std::span<const float> initial_weights;
+};
+
+/// The one training loop. A strategy tells it what a batch holds and what the loss is.
+template <class Engine, class Augment, class Policies>
+class Session {
+ public:
+  Engine& engine;
+  const SessionInput input;
+  Workspace<Engine, Augment>& buffers;
+  RunState<Engine> state;
+
+  Session(Engine& backend, const SessionInput& given, Workspace<Engine, Augment>& workspace,
+          const Augment& augment, Policies& policies)
+      : engine{backend},
+        input{given},
+        buffers{workspace},
+        state{backend},
+        augment_{augment},
+        policies_{policies} {
+    state.add("weights", buffers.model.weights, buffers.model.network.layout().weights());
+    state.add("optimizer", buffers.stepper.optimizer_state, buffers.stepper.optimizer_values);
+  }
+
+  /// Call it once the strategy has added its own arrays to the state.
+  Status start() { return notify_start(policies_, state); }
+
+  [[nodiscard]] RandomKey key(Purpose purpose) const { return {input.seed, purpose, stage()}; }
+
+  [[nodiscard]] MatrixView<float> posterior() const {
+    return {buffers.posterior.device, input.problem.unlabeled, input.problem.classes};
+  }
+
+  [[nodiscard]] Part<CrossEntropy> labeled_part(int size, float weight) const {
+    return {buffers.rows.labeled_list(), size, weight, {buffers.rows.classes.device}};
+  }
+
+  /// Trains from fresh weights, or on from where the counters stand. `step()` calls update().
+  template <class Schedule, class Step>
+  Status train(const Round& round, const Schedule& schedule, const Step& step) {
+    Counters& counters = state.counters;
+    if (counters.step == 0) reset_weights();
+    // The host waits for the backend once per epoch, so a tiny data set's epochs are joined.
+    const int epoch = round_up(shortest_epoch, round.steps_per_epoch);
+    while (counters.step < round.steps && counters.schedule.scale > 0) {
+      const int count = smaller(epoch, round.steps - counters.step);
+      detail::SetRate<Schedule> set_rate{schedule, set_clock(counters.step), round.steps,
+                                         counters.schedule.scale, 0};
+      engine.for_each_row(1, 1, set_rate);
+      set_rate.advance = 1;
+      engine.repeat(count, [&] {
+        views_ = 0;
+        step();
+        engine.for_each_row(1, 1, set_rate);
+      });
+      counters.step += count;
+      SEMISUP_TRY(end_epoch(round, schedule, count));
+    }
+    return {};
+  }
+
+  /// One update of the weights, on one batch that holds all the parts.
+  template <class Optimizer, class... Losses>
+  void update(const Optimizer& optimizer, const Part<Losses>&... parts) {
+    const int view = views_;
+    int slot = 0;
+    ((load(parts.rows, slot, parts.size), slot += parts.size), ...);
+    buffers.stepper(engine, buffers.model, optimizer, view, parts...);
+  }
+
+  /// Measures batch norm's statistics again on unaugmented rows, which are what prediction sees.
+  void refresh_statistics(RowList rows, int batch) {
+    Predictor<Engine>& model = buffers.model;
+    if (model.network.layout().statistics == 0) return;
+    // Enough for the running averages to forget all but 1% of their past.
+    constexpr int batches = 44;
+    for (int step = 0; step < batches; ++step) {
+      engine.for_each_row(batch, shuffle_cost,
+                          PickShuffled{model.members, batch, rows.count, set_clock(step), 0});
+      model.forward_clean(engine, input.samples, rows, batch, NormMode::update);
+    }
+  }
+
+  void next_round() { state.counters = {state.counters.phase, state.counters.round + 1}; }
+  void next_phase() { state.counters = {state.counters.phase + 1}; }
+
+ private:
+  static constexpr int shortest_epoch = 50;
+  static constexpr Index shuffle_cost = 16;
+
+  [[nodiscard]] std::uint32_t stage() const {
+    return static_cast<std::uint32_t>(state.counters.phase << 24 | state.counters.round);
+  }
+
+  Clock* set_clock(int step) {
+    const Staged<Clock, Engine>& clock = buffers.stepper.clock;
+    *clock.host = {input.seed, stage(), step};
+    clock.push(engine);
+    return clock.device;
+  }
+
+  void reset_weights() {
+    Predictor<Engine>& model = buffers.model;
+    if (input.initial_weights.empty()) {
+      model.network.initialize(engine, model.weights, key(Purpose::weights));
+    } else {
+      engine.upload(model.weights, input.initial_weights.data(), std::ssize(input.initial_weights));
+    }
+    fill(engine, buffers.stepper.optimizer_state, buffers.stepper.optimizer_values, 0.F);
+  }
+
+  void load(RowList rows, int slot, int size) {
+    Predictor<Engine>& model = buffers.model;
+    const Clock* clock = buffers.stepper.clock.device;
+    const int view = views_++;
+    engine.for_each_row(size, shuffle_cost,
+                        PickShuffled{model.members + slot, size, rows.count, clock, view});
+    engine.for_each_row(size, shuffle_cost,
+                        DrawAugmentation<Augment>{augment_, buffers.draws + slot, clock, view});
+    write_batch(engine, {input.samples, model.statistics.device, rows}, model.members + slot, size,
+                augment_, buffers.draws + slot, model.pass.input + slot * model.shape.size());
+  }
+
+  Status check_divergence(const Progress& progress) {
+    const Predictor<Engine>& model = buffers.model;
+    const double broken = buffers.summer(engine, model.network.layout().weights(), 1,
+                                         detail::CountNotFinite{model.weights});
+    SEMISUP_TRY(engine.status());
+    // Guessing evenly costs log(classes); no healthy run averages a hundred times that.
+    const float limit = 100 * std::log(static_cast<float>(model.classes));
+    if (broken == 0 && within(progress.loss, -limit, limit)) return {};
+    return Error{ErrorCode::diverged,
+                 "training diverged in phase '",
+                 progress.phase,
+                 "', round ",
+                 progress.round + 1,
+                 ", by step ",
+                 progress.step,
+                 ": ",
+                 broken == 0 && is_finite(progress.loss) ? "the loss exploded"
+                                                         : "the loss or a weight is not finite",
+                 "; lower the learning rate"};
+  }
+
+  Result<float> validation_error() {
+    Predictor<Engine>& model = buffers.model;
+    const int count = input.problem.validation;
+    int wrong = 0;
+    SEMISUP_TRY(model.for_each_prediction(
+        engine, input.validation.samples, {nullptr, count},
+        [&](int row, RowView<const float> probabilities) {
+          wrong += model.most_likely(probabilities) != input.validation.labels.data()[row] ? 1 : 0;
+        }));
+    return 100 * static_cast<float>(wrong) / static_cast<float>(count);
+  }
+
+  template <class Schedule>
+  Status end_epoch(const Round& round, const Schedule& schedule, int steps) {
+    Counters& counters = state.counters;
+    const float share = static_cast<float>(counters.step) / static_cast<float>(round.steps);
+    Progress progress{.phase = round.phase,
+                      .round = counters.round,
+                      .rounds = round.rounds,
+                      .step = counters.step,
+                      .steps = round.steps,
+                      .loss = static_cast<float>(buffers.stepper.take_loss(engine) / steps),
+                      .done = round.done_before + share * (round.done_after - round.done_before)};
+    SEMISUP_TRY(check_divergence(progress));
+    if (input.problem.validation > 0) {
+      const Result<float> error = validation_error();
+      SEMISUP_TRY(error);
+      progress.validation_error = *error;
+    }
+    if constexpr (requires { schedule.after_epoch(counters.schedule, 0.F); }) {
+      schedule.after_epoch(counters.schedule, progress.validation_error.value_or(progress.loss));
+    }
+    return notify_epoch(policies_, progress, state);
+  }
+
+  Augment augment_;
+  Policies& policies_;
+  /// Parts loaded so far in this step.
+  int views_{};
+};
+
+}  // namespace semisup

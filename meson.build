@@ -1,0 +1,27 @@
+project('semisup', 'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3'])
+
+eigen = dependency('eigen3', version: '>=3.4', include_type: 'system')
+openmp = dependency('openmp', required: get_option('openmp'))
+
+semisup_dep = declare_dependency(include_directories: 'include', dependencies: [eigen, openmp])
+meson.override_dependency('semisup', semisup_dep)
+
+# For the readers in semisup/io/.
+zlib = dependency('zlib', required: false, disabler: true)
+semisup_io_dep = declare_dependency(dependencies: [semisup_dep, zlib])
+
+if meson.is_subproject()
+  subdir_done()
+endif
+
+cpp = meson.get_compiler('cpp')
+native_flags = get_option('native') ? cpp.get_supported_arguments('-march=native') : []
+add_project_arguments(native_flags, language: 'cpp')
+
+subdir('examples')
+subdir('tests')
+subdir('benchmarks')
