@@ -1,0 +1,2 @@
+semisup_cli = disabler()
+subdir('cli')

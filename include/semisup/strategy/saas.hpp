@@ -15,8 +15,8 @@ struct Saas {
   using Evidence = saas::Evidence;
 
   /// The most rounds of phase I.
-  int rounds{6};
-  /// The paper's T. Unset: enough for 25 * sqrt(rows) steps, and at least 1,000.
+  int rounds{5};
+  /// The paper's T. Unset: enough for 15 * sqrt(rows) steps, and at least 1,000.
   std::optional<int> epochs_per_round{};
   /// Of phase II. Unset: twice those of a round.
   std::optional<int> final_epochs{};
@@ -121,7 +121,7 @@ struct Saas {
   [[nodiscard]] static constexpr int default_steps(const Problem& problem) {
     int root = 0;
     while (Index{root + 1} * (root + 1) <= Index{problem.labeled} + problem.unlabeled) ++root;
-    return larger(25 * root, 1000);
+    return larger(15 * root, 1000);
   }
 };
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "commands.hpp"
+
+namespace cli {
+
+/// Each adds a subcommand whose flags fill `command`.
+CLI::App* add_fit(CLI::App& app, FitCommand& command);
+CLI::App* add_bench(CLI::App& app, BenchCommand& command);
+
+}  // namespace cli
