@@ -28,9 +28,10 @@ class ActivationKernel {
       const float* in = pass.input + line.input + c;
       float* out = pass.output + line.output + c;
       for (int x = 0; x < line.windows; ++x, in += window_step(), out += channels_) {
-        Lanes best = mul_add(load(in), scale, shift);
+        Lanes best = mul_add(stream(in), scale, shift);
+        prefetch(out, lookahead());
         for_each_in_window(
-            1, [&](Index at) { best = maximum(best, mul_add(load(in + at), scale, shift)); });
+            1, [&](Index at) { best = maximum(best, mul_add(stream(in + at), scale, shift)); });
         store(out, maximum(best, best * slope), channels_ - c);
       }
     });
@@ -72,6 +73,17 @@ class ActivationKernel {
   };
 
   static constexpr int run_pixels = 16;
+
+  /// Loads, and prefetches the same place two lines on: processors do not follow the jumps from
+  /// pixel to pixel and back.
+  SEMISUP_INLINE Lanes stream(const float* from) const {
+    prefetch(from, lookahead());
+    return load(from);
+  }
+
+  [[nodiscard]] Index lookahead() const {
+    return Pool == 1 ? Index{2} * run_pixels * channels_ : 2 * pool_height() * line_step();
+  }
 
   [[nodiscard]] int pool_height() const { return Pool > 0 ? Pool : spec_.pool_height; }
   [[nodiscard]] int pool_width() const { return Pool > 0 ? Pool : spec_.pool_width; }
@@ -156,7 +168,7 @@ class ActivationKernel {
         Lanes sum{};
         Lanes squares{};
         for (Index k = pixel; k < pixel + count; ++k) {
-          const Lanes value = load(input + k * channels + c) - origin;
+          const Lanes value = stream(input + k * channels + c) - origin;
           sum += value;
           squares = mul_add(value, value, squares);
         }
@@ -190,10 +202,11 @@ class ActivationKernel {
       Lanes plain{};
       Lanes weighted{};
       for (int x = 0; x < line.windows; ++x, in += window_step(), above += channels_) {
-        Lanes winner = load(in);
+        prefetch(above, lookahead());
+        Lanes winner = stream(in);
         Lanes best = mul_add(winner, scale, shift);
         for_each_in_window(1, [&](Index at) {
-          const Lanes value = load(in + at);
+          const Lanes value = stream(in + at);
           const Lanes mapped = mul_add(value, scale, shift);
           winner = mapped > best ? value : winner;
           best = maximum(best, mapped);
@@ -218,8 +231,10 @@ class ActivationKernel {
       const float* in = pass.input + line.input + c;
       float* out = pass.input_gradient.data + line.input + c;
       const auto write = [&](Index at, Lanes gradient) __attribute__((always_inline)) {
+        prefetch(out + at, lookahead());
         if constexpr (Accumulate) gradient += load(out + at);
-        store(out + at, mul_add(load(in + at), drift_scale, drift_shift) + gradient, channels_ - c);
+        store(out + at, mul_add(stream(in + at), drift_scale, drift_shift) + gradient,
+              channels_ - c);
       };
       const float* above = pass.output_gradient + line.output + c;
       for (int x = 0; x < line.windows; ++x) {
@@ -227,7 +242,7 @@ class ActivationKernel {
         const auto mapped = [&](Index at) { return mul_add(load(in + window + at), scale, shift); };
         Lanes best = mapped(0);
         for_each_in_window(1, [&](Index at) { best = maximum(best, mapped(at)); });
-        Lanes gradient = load(above + Index{x} * channels_) * (best > 0 ? scale : leaky_scale);
+        Lanes gradient = stream(above + Index{x} * channels_) * (best > 0 ? scale : leaky_scale);
         // Only the first of equal pixels gets the gradient.
         for_each_in_window(0, [&](Index at) {
           const Lanes share = Pool == 1 ? gradient : (mapped(at) == best ? gradient : Lanes{});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstring>
+#include <cstdint>
 #include <semisup/core/eigen.hpp>
 #include <semisup/core/math.hpp>
 #include <type_traits>
@@ -55,6 +55,14 @@ SEMISUP_INLINE void store(float* to, Lanes value, int count) {
     if (lane < count) to[lane] = values[lane];
   }
 #endif
+}
+
+/// Asks for the cache line `ahead` floats past `at`, which need not exist.
+SEMISUP_INLINE void prefetch(const float* at, Index ahead) {
+  const auto address =
+      reinterpret_cast<std::uintptr_t>(at) + static_cast<std::uintptr_t>(ahead) * sizeof(float);
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0,
+                     2);  // NOLINT(performance-no-int-to-ptr)
 }
 
 constexpr int whole_lanes(int count) { return round_up(count, lane_count); }

@@ -29,6 +29,13 @@ struct Tiling {
   int across{};
   /// How far the first tile reaches over the top and left edges.
   int overhang{};
+
+  /// How far ahead to prefetch, since processors do not follow the jumps between a tile's lines:
+  /// to the same pixel of the next image if images are small, or else of the next row of tiles.
+  [[nodiscard]] constexpr Index lookahead() const {
+    return shape.height <= 4 * tile_outputs ? shape.size()
+                                            : Index{tile_outputs} * shape.width * shape.channels;
+  }
 };
 
 /// Stand-ins for pixels outside the image, so the transforms need no branches.
@@ -82,12 +89,23 @@ class TileCursor {
   int x_;
 };
 
+/// Prefetches for the 4 x 4 pixels that a later tile will be the first to touch.
+template <int Side>
+SEMISUP_INLINE void prefetch_tile(const float* const* pixels, Index ahead) {
+  constexpr int margin = (Side - tile_outputs) / 2;
+  SEMISUP_UNROLL
+  for (int k = 0; k < tile_outputs * tile_outputs; ++k) {
+    prefetch(pixels[(k / tile_outputs + margin) * Side + k % tile_outputs + margin], ahead);
+  }
+}
+
 /// Transforms `tiles` of `images` into the rows of `to`.
 template <class Transform>
 __attribute__((noinline)) void to_planes(Team team, const float* images, const Tiling& tiling,
                                          Range tiles, const Planes to, Outside outside) {
   constexpr int side = Transform::from;
   const int channels = tiling.shape.channels;
+  const Index ahead = tiling.lookahead();
   const Range mine = team.share(tiles.size());
   TileCursor cursor{tiling, tiles.begin + mine.begin};
   for (Index row = mine.begin; row < mine.end; ++row, cursor.advance()) {
@@ -96,6 +114,7 @@ __attribute__((noinline)) void to_planes(Team team, const float* images, const T
       pixels[k] = inside ? images + offset : outside.zeros;
     });
     for (int c = 0; c < channels; c += lane_count) {
+      if (c % 16 == 0) prefetch_tile<side>(pixels, ahead + c);
       float* out = to.data + row * to.row_stride + c;
       transform<Transform>([&](int k) { return load(pixels[k] + c); },
                            [&](int /*k*/, Lanes value) {
@@ -122,6 +141,7 @@ __attribute__((noinline)) void from_planes(Team team, const Planes from, const T
                                            Outside outside) {
   constexpr int side = Transform::to;
   const int channels = tiling.shape.channels;
+  const Index ahead = tiling.lookahead();
   const Range mine = team.share(channels, 16);
   const float* constant = addend.channels != nullptr ? addend.channels : outside.zeros;
   TileCursor cursor{tiling, tiles.begin};
@@ -134,6 +154,8 @@ __attribute__((noinline)) void from_planes(Team team, const Planes from, const T
       before[k] = inside && source != nullptr ? source + offset : constant;
     });
     for (auto c = static_cast<int>(mine.begin); c < mine.end; c += lane_count) {
+      if (c % 16 == 0) prefetch_tile<side>(pixels, ahead + c);
+      if (c % 16 == 0 && addend.images != nullptr) prefetch_tile<side>(before, ahead + c);
       const float* in = from.data + row * from.row_stride + c;
       transform<Transform>([&](int k) { return load(in + k * from.plane_stride); },
                            [&](int k, Lanes value) {
