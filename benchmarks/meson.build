@@ -1,0 +1,6 @@
+google_benchmark = dependency('benchmark', required: get_option('benchmarks'), include_type: 'system')
+if google_benchmark.found()
+  benchmark('kernels', timeout: 300,
+    executable('semisup-benchmarks', 'layers.cpp', 'steps.cpp',
+      dependencies: [semisup_dep, google_benchmark]))
+endif

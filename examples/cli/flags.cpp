@@ -1,6 +1,7 @@
 #include "flags.hpp"
 
 #include <map>
+#include <regex>
 
 // CLI11 applies flags in the order they are declared here, so presets come before the flags that
 // adjust them.
@@ -214,14 +215,13 @@ void refuse_unused_flags(const CLI::App& app, const Training& training) {
 }
 
 Shape parse_shape(const std::string& text) {
-  std::vector<int> sides;
-  for (const std::string& part : CLI::detail::split(text, 'x')) {
-    if (!CLI::detail::lexical_cast(part, sides.emplace_back())) sides.back() = 0;
-  }
-  if ((sides.size() != 1 && sides.size() != 3) || std::ranges::min(sides) < 1) {
+  static const std::regex form{R"((?:(\d{1,9})x(\d{1,9})x)?(\d{1,9}))"};
+  std::smatch sides;
+  if (!std::regex_match(text, sides, form)) {
     throw CLI::ValidationError{"--shape", "write it as 32x32x3, or as 784 for flat rows"};
   }
-  return sides.size() == 1 ? Shape{1, 1, sides[0]} : Shape{sides[0], sides[1], sides[2]};
+  const auto side = [&](std::size_t k) { return sides[k].matched ? std::stoi(sides[k]) : 1; };
+  return {side(1), side(2), side(3)};
 }
 
 }  // namespace

@@ -67,7 +67,9 @@ class [[nodiscard]] Result {
   using Value = T;
 
   constexpr Result() = default;
-  constexpr Result(T value) : state_{std::move(value)} {}
+  // Not one by-value constructor: nvcc would copy a returned local into that.
+  constexpr Result(const T& value) : state_{value} {}
+  constexpr Result(T&& value) : state_{std::move(value)} {}
   constexpr Result(const Error& error) : state_{error} {}
 
   constexpr explicit operator bool() const { return state_.index() == 0; }

@@ -15,9 +15,9 @@ struct RowView {
   SEMISUP_HOST_DEVICE constexpr T* begin() const { return data; }
   SEMISUP_HOST_DEVICE constexpr T* end() const { return data + size; }
 
-  SEMISUP_HOST_DEVICE constexpr operator RowView<const T>() const
-    requires(!std::is_const_v<T>)
-  {
+  template <class Constant>
+    requires std::is_same_v<Constant, const T>
+  SEMISUP_HOST_DEVICE constexpr operator RowView<Constant>() const {
     return {data, size};
   }
 };

@@ -96,13 +96,14 @@ struct StrongAugmentation::Rule {
     for (int first = 0; first < shape.width; first += run) {
       for (int c = 0; c < shape.channels; ++c) {
         const int count = smaller(run, shape.width - first);
+        const Run at{line.y, first, count, c};
         float values[run]{};
         if (choice.warped) {
-          read_warped(choice, sample, {line.y, first, count, c}, values);
+          read_warped(choice, sample, at, values);
         } else {
-          read_shifted(choice, sample, {line.y, first, count, c}, values);
+          read_shifted(choice, sample, at, values);
         }
-        recolor(choice, sample.statistics[c], {line.y, first, count, c}, values);
+        recolor(choice, sample.statistics[c], at, values);
         for (int k = 0; k < count; ++k) line.set(first + k, c, values[k]);
       }
     }
