@@ -1,6 +1,7 @@
 google_benchmark = dependency('benchmark', required: get_option('benchmarks'), include_type: 'system')
 if google_benchmark.found()
-  benchmark('kernels', timeout: 300,
+  benchmark('kernels',
     executable('semisup-benchmarks', 'layers.cpp', 'steps.cpp',
-      dependencies: [semisup_dep, google_benchmark]))
+      dependencies: [semisup_dep, google_benchmark]),
+    timeout: 300)
 endif
