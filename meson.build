@@ -14,13 +14,16 @@ meson.override_dependency('semisup', semisup_dep)
 zlib = dependency('zlib', required: false, disabler: true)
 semisup_io_dep = declare_dependency(dependencies: [semisup_dep, zlib])
 
+cpp = meson.get_compiler('cpp')
+is_native = get_option('native') and not meson.is_subproject()
+native_flags = is_native ? cpp.get_supported_arguments('-march=native') : []
+add_project_arguments(native_flags, language: 'cpp')
+
+subdir('cuda')
+
 if meson.is_subproject()
   subdir_done()
 endif
-
-cpp = meson.get_compiler('cpp')
-native_flags = get_option('native') ? cpp.get_supported_arguments('-march=native') : []
-add_project_arguments(native_flags, language: 'cpp')
 
 subdir('examples')
 subdir('tests')

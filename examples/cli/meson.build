@@ -18,5 +18,11 @@ cli_front = static_library('cli_front', 'main.cpp', 'flags.cpp',
 
 cli_sources = files('commands.cpp', 'on_eigen.cpp', 'whitening.cpp')
 
-semisup_cli = executable('semisup', cli_sources,
+if semisup_cudnn_dep.found()
+  cli_flags += '-DSEMISUP_CLI_CUDNN'
+  cli_sources += cuda_sources.process('on_cudnn.cu')
+  cli_dependencies += semisup_cudnn_dep
+endif
+
+semisup_cli = executable('semisup', cli_sources, kwargs: cuda_program,
   cpp_args: cli_flags, dependencies: cli_dependencies, link_with: cli_front, install: true)

@@ -1,0 +1,72 @@
+# Defines semisup_cudnn_dep, and semisup_cuda_args for the .cu files that use it.
+semisup_cudnn_dep = disabler()
+cuda_program = {}
+
+cuda = get_option('cuda')
+if cuda.disabled() or (cuda.auto() and meson.is_subproject())
+  subdir_done()
+endif
+
+nvcc = find_program('nvcc', required: cuda)
+if not nvcc.found()
+  subdir_done()
+endif
+
+toolkit = import('fs').parent(import('fs').parent(nvcc.full_path()))
+# cudnn-frontend's JSON code would double its compile time.
+cuda_header_args = ['-DCUDNN_FRONTEND_SKIP_JSON_LIB']
+foreach folder : [toolkit == '/usr' ? '' : toolkit / 'include', get_option('cudnn_frontend')]
+  cuda_header_args += folder == '' ? [] : ['-isystem', folder]
+endforeach
+foreach header : ['cublas_v2.h', 'cudnn_graph.h', 'cudnn_frontend.h']
+  if not cpp.has_header(header, args: cuda_header_args, required: cuda)
+    message('Building without the cuDNN backend; docs/gpu.md says what it needs.')
+    subdir_done()
+  endif
+endforeach
+
+cuda_libraries = []
+foreach name : ['cudart', 'cublas', 'cudnn']
+  cuda_libraries += cpp.find_library(name, dirs: [toolkit / 'lib64', toolkit / 'lib'], required: cuda)
+  if not cuda_libraries[-1].found()
+    subdir_done()
+  endif
+endforeach
+if not add_languages('cuda', native: false, required: cuda)
+  subdir_done()
+endif
+
+# One intermediate form serves every architecture, and lets the driver compile for newer ones.
+architectures = get_option('gpu_architectures')
+semisup_cuda_args = [
+  '-std=c++20',
+  '--generate-code=arch=compute_@0@,code=[compute_@0@,sm_@1@]'.format(
+    architectures[0], ',sm_'.join(architectures)),
+  # A host-only call in a rule is a mere warning otherwise, and gives an empty kernel.
+  '--Werror=all-warnings',
+]
+
+cudnn_runtime = static_library('semisup_cudnn', 'plans.cpp', 'runtime.cpp',
+  cpp_args: cuda_header_args, dependencies: [semisup_dep, cuda_libraries],
+  # It runs only while a step is recorded, and optimizing cudnn-frontend is slow.
+  override_options: ['optimization=1'])
+
+semisup_cudnn_dep = declare_dependency(
+  link_with: cudnn_runtime, dependencies: [semisup_dep, cuda_libraries])
+meson.override_dependency('semisup-cudnn', semisup_cudnn_dep)
+
+# For our own programs: executable(..., cuda_sources.process('x.cu'), kwargs: cuda_program).
+cuda_sources = generator(find_program('track-headers'),
+  output: '@BASENAME@.cu', depfile: '@BASENAME@.d',
+  arguments: ['@INPUT@', '@OUTPUT@', '@DEPFILE@', meson.project_source_root()])
+own_cuda_args = semisup_cuda_args
+# Eigen's types must have the same alignment in all of a program's files.
+foreach flag : native_flags
+  own_cuda_args += '-Xcompiler=' + flag
+endforeach
+cuda_program = {
+  'cuda_args': own_cuda_args,
+  'link_language': 'cpp',
+  # nvcc's own output does not pass -Wpedantic.
+  'override_options': ['warning_level=2'],
+}

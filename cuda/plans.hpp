@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cudnn.h>
+
+#include <semisup/backend/cudnn/calls.hpp>
+#include <semisup/core/result.hpp>
+#include <vector>
+
+namespace semisup::cudnn {
+
+/// Builds the graph of a call and has cudnn-frontend validate it. This needs no device.
+Status validate(const ConvolutionCall& call);
+
+/// The execution plans of one cuDNN handle. Each is built on its call's first run.
+class Plans {
+ public:
+  Plans();
+  Plans(const Plans&) = delete;
+  Plans& operator=(const Plans&) = delete;
+  ~Plans();
+
+  /// A new plan waits for the device, so it cannot be built while `recording`.
+  Status run(cudnnHandle_t handle, const ConvolutionCall& call, const ConvolutionTensors& tensors,
+             Workspace workspace, bool recording);
+
+ private:
+  class Plan;
+  std::vector<std::unique_ptr<Plan>> plans_;
+};
+
+}  // namespace semisup::cudnn
