@@ -21,6 +21,19 @@ struct Strides {
   Index channel{};
 };
 
+/// Where the values of sparse rows lie, in the compressed sparse row (CSR) form.
+struct SparseIndex {
+  /// Null for dense rows.
+  const int* row_starts{};
+  /// Null when each row ends where the next one starts.
+  const int* row_sizes{};
+  const int* columns{};
+
+  [[nodiscard]] int row_end(Index row) const {
+    return row_sizes != nullptr ? row_starts[row] + row_sizes[row] : row_starts[row + 1];
+  }
+};
+
 /// A view of samples in the caller's memory, which must outlive it. Make one with view().
 struct Samples {
   const void* data{};
@@ -30,6 +43,9 @@ struct Samples {
   Strides strides{};
   /// Why the array cannot be read as samples, if it cannot. It is reported when the view is used.
   const char* defect{};
+  SparseIndex sparse{};
+
+  [[nodiscard]] bool is_sparse() const { return sparse.row_starts != nullptr; }
 
   /// Calls `body` with `data` as a pointer to its real type.
   template <class Body>
@@ -44,7 +60,21 @@ struct Samples {
     }
   }
 
-  /// Calls `body(channel, value)` for a row's values, pixel by pixel.
+  /// Calls `body(column, value)` for a row's stored values. An image's columns run pixel by pixel.
+  template <class Body>
+  void for_each_entry(Index row, const Body& body) const {
+    if (!is_sparse()) {
+      int column = 0;
+      return for_each_value(row, [&](int /*channel*/, auto value) { body(column++, value); });
+    }
+    visit([&](const auto* values) {
+      for (int at = sparse.row_starts[row]; at < sparse.row_end(row); ++at) {
+        body(sparse.columns[at], values[at]);
+      }
+    });
+  }
+
+  /// Calls `body(channel, value)` for a dense row's values, pixel by pixel.
   template <class Body>
   void for_each_value(Index row, const Body& body) const {
     visit([&](const auto* values) {
@@ -86,6 +116,10 @@ concept NdArray = requires(const A array) {
 
 /// Reads each row's values as an image: line by line, with a pixel's channels together.
 inline Samples reshaped(Samples flat, Shape shape) {
+  if (flat.is_sparse()) {
+    flat.defect = "sparse rows cannot be read as images";
+    return flat;
+  }
   if (!flat.shape.is_flat() || !is_supported(shape) || flat.shape.size() != shape.size()) {
     flat.defect = "the shape given does not match the length of a row";
     return flat;
@@ -163,23 +197,37 @@ inline Status check_samples(const Samples& samples, std::string_view name) {
                         samples.shape);
   }
   if (samples.rows > INT32_MAX / 2) return invalid_data(name, ": more than 2^30 rows");
-  if (samples.element == Element::uint8) return {};
+  if (samples.element == Element::uint8 && !samples.is_sparse()) return {};
   for (Index row = 0; row < samples.rows; ++row) {
-    Index column = 0;
-    Index bad = -1;
-    samples.for_each_value(row, [&](int /*channel*/, auto value) {
+    int previous = -1;
+    bool in_order = true;
+    int bad = -1;
+    samples.for_each_entry(row, [&](int column, auto value) {
       // The limit leaves room for differences and sums in float.
       constexpr double limit = 1e30;
       const auto wide = static_cast<double>(value);
       if (bad < 0 && !(wide >= -limit && wide <= limit)) bad = column;
-      ++column;
+      in_order &= column > previous;
+      previous = column;
     });
+    if (!in_order || previous >= samples.shape.size()) {
+      return invalid_data(name, ": the columns of sparse row ", row, " must rise, from 0 to below ",
+                          samples.shape.size());
+    }
     if (bad >= 0) {
       return invalid_data(name, ": row ", row, ", column ", bad,
                           " is NaN, infinite or beyond 1e30");
     }
   }
   return {};
+}
+
+/// Checks samples for a model that was trained on samples of `shape`.
+inline Status check_predictable(const Samples& samples, Shape shape) {
+  SEMISUP_TRY(check_samples(samples, "samples to predict"));
+  if (samples.shape == shape) return {};
+  return invalid_data("the samples to predict have shape ", samples.shape,
+                      ", but the model was trained on ", shape);
 }
 
 }  // namespace semisup

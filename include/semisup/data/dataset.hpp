@@ -24,6 +24,15 @@ struct Dataset {
   /// One for each row.
   std::span<const Label> labels{};
   Validation validation{};
+  /// For each column, the view (0, 1, ...) that it belongs to. Each view is scaled on its own, and
+  /// co-training sets view 0 against the rest. Empty: one view.
+  std::span<const int> views{};
+  /// For graph strategies: a square matrix of edge weights. Unset: a neighbor graph is built.
+  std::optional<Samples> graph{};
+  /// For strategies that balance classes: a weight for each class. Empty: the labels' shares.
+  std::span<const float> class_prior{};
+  /// For Supervised on a network: how much each row counts. Empty: all count alike.
+  std::span<const float> weights{};
 };
 
 /// Calls `body(class number)` for each class that has a label, in rising order, with no heap.

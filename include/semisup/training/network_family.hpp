@@ -46,7 +46,8 @@ class NetworkFamily {
                   const FitOptions& options, Source arena)
       -> Result<NetworkFit<EngineOf<Policies>>> {
     const auto recipe = resolve(problem, policies);
-    SEMISUP_TRY(recipe);
+    SEMISUP_TRY(
+        first_error(check_dense(data.samples), check_dense(data.validation.samples), recipe));
     const Layout& layout = recipe->blueprint.layout;
     const Index given = std::ssize(options.initial_weights);
     if (given != 0 && given != layout.parameters + layout.statistics) {

@@ -6,6 +6,12 @@
 
 namespace semisup {
 
+inline Status check_dense(const Samples& samples) {
+  if (!samples.is_sparse()) return {};
+  return invalid_data(
+      "a network needs dense rows; for sparse ones use a linear model or a mixture");
+}
+
 /// A trained network. It refers to neither the trainer nor the training data.
 ///
 /// Prediction uses buffers inside the fit, so one thread at a time may predict.
@@ -78,11 +84,7 @@ class NetworkFit {
  private:
   template <class Body>
   Status run(const Samples& samples, Index room, int per_row, const Body& body) {
-    SEMISUP_TRY(check_samples(samples, "samples to predict"));
-    if (samples.shape != model_.shape) {
-      return invalid_data("the samples to predict have shape ", samples.shape,
-                          ", but the model was trained on ", model_.shape);
-    }
+    SEMISUP_TRY(first_error(check_predictable(samples, model_.shape), check_dense(samples)));
     if (room != samples.rows * per_row) {
       return invalid_data("the output has room for ", room, " values, but needs ",
                           samples.rows * per_row);
