@@ -1,0 +1,87 @@
+#pragma once
+
+#include <semisup/io/table/csv_encoder.hpp>
+#include <semisup/io/table/csv_schema.hpp>
+
+// A CSV file is read twice or three times, so that memory holds nothing but the result.
+namespace semisup::detail {
+
+/// Opens a file whose label column is `target`, or has a usual name.
+inline Result<CsvFile> open_labeled_csv(const std::filesystem::path& path,
+                                        const TableOptions& options) {
+  std::set<std::string> expected{usual_target_names.begin(), usual_target_names.end()};
+  if (options.target) expected = {folded(*options.target)};
+  return CsvFile::open(path, options.encoding, expected);
+}
+
+inline Status read_csv(const std::filesystem::path& path, TableOptions options, Table& table) {
+  const Result<CsvFile> file = open_labeled_csv(path, options);
+  SEMISUP_TRY(file);
+  table.notes = file->notes();
+  const ColumnFinder finder{*file};
+  const bool names_target = options.target.has_value();
+  if (!names_target) {
+    const Result<std::string> target = finder.usual_target();
+    SEMISUP_TRY(target);
+    options.target = *target;
+  }
+  Result<ColumnRoles> roles = find_roles(finder, options);
+  SEMISUP_TRY(roles);
+  table.schema.target = file->names()[roles->target.value_or(0)];
+  if (!names_target) {
+    table.notes.push_back(
+        sentence("The labels are in column ", in_quotes(table.schema.target), "."));
+  }
+  const auto candidates = find_candidates(*file, finder, *roles, options, table.notes);
+  SEMISUP_TRY(candidates);
+  std::vector<std::size_t> may_be_numbers;
+  for (const Candidate& candidate : *candidates) {
+    if (!candidate.kind) may_be_numbers.push_back(candidate.source);
+  }
+  const auto style = find_number_style(*file, may_be_numbers, options.decimal_mark);
+  SEMISUP_TRY(style);
+  Result<CsvSurvey> survey = survey_rows(*file, *candidates, *style);
+  SEMISUP_TRY(survey);
+  SEMISUP_TRY(survey_values(*file, *candidates, *survey));
+  SEMISUP_TRY(plan_features(*file, *candidates, *survey, options, *roles, table));
+  survey->columns.clear();
+  // Prediction finds columns by name, so each name must lead to one column.
+  for (const ColumnSchema& column : table.schema.columns) SEMISUP_TRY(finder.find(column.name));
+  if (const auto id = roles->id) table.schema.id = file->names()[*id];
+  return encode_csv(*file, *roles, *style, survey->rows, options, table);
+}
+
+/// The table comes with its schema.
+inline Status read_csv_like(const std::filesystem::path& path, TableOptions options, Table& table) {
+  const TableSchema& schema = table.schema;
+  Index features = 0;
+  std::set<std::string> expected;
+  for (const ColumnSchema& column : schema.columns) {
+    features += column.features();
+    expected.insert(folded(column.name));
+  }
+  if (features != schema.features)
+    return invalid_data("the schema's columns do not match its width");
+  const Result<CsvFile> file = CsvFile::open(path, options.encoding, expected);
+  SEMISUP_TRY(file);
+  table.notes = file->notes();
+  const ColumnFinder finder{*file};
+  if (!options.target && finder.has(schema.target)) options.target = schema.target;
+  if (!options.id && finder.has(schema.id)) options.id = schema.id;
+  Result<ColumnRoles> roles = find_roles(finder, options);
+  SEMISUP_TRY(roles);
+  std::vector<std::size_t> numbers;
+  for (const ColumnSchema& column : schema.columns) {
+    const Result<std::size_t> source = finder.find(column.name);
+    SEMISUP_TRY(source);
+    roles->features.push_back(*source);
+    if (column.kind == ColumnKind::number) numbers.push_back(*source);
+  }
+  const auto style = find_number_style(*file, numbers, options.decimal_mark);
+  SEMISUP_TRY(style);
+  const Result<CsvSurvey> survey = survey_rows(*file, {}, *style);
+  SEMISUP_TRY(survey);
+  return encode_csv(*file, *roles, *style, survey->rows, options, table);
+}
+
+}  // namespace semisup::detail

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <semisup/io/text/text_file.hpp>
+
+namespace semisup::detail {
+
+/// Splits a file into records of trimmed cells, and skips the empty ones. Call next() until it
+/// fails, then status().
+class CsvRecords {
+ public:
+  CsvRecords(TextFile file, char separator) : file_{std::move(file)}, separator_{separator} {}
+
+  /// The cells are valid until the next call.
+  bool next() {
+    for (std::string_view text; file_.next(text);) {
+      line_ = file_.line();
+      cells_.clear();
+      if (!(text.find('"') == npos ? split_plain(text) : split_quoted(text))) return false;
+      if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
+  /// Where the record starts.
+  [[nodiscard]] std::int64_t line() const { return line_; }
+  [[nodiscard]] const Status& status() const { return file_.status(); }
+
+ private:
+  static constexpr std::size_t npos = std::string_view::npos;
+
+  bool too_wide() { return file_.fail(line_, "there are more than 2^20 columns"); }
+
+  bool split_plain(std::string_view text) {
+    while (cells_.size() < max_csv_columns) {
+      const std::size_t end = text.find(separator_);
+      cells_.push_back(trimmed(text.substr(0, end)));
+      if (end == npos) return true;
+      text.remove_prefix(end + 1);
+    }
+    return too_wide();
+  }
+
+  bool split_quoted(std::string_view text) {
+    unquoted_.clear();
+    ends_.clear();
+    for (;; text.remove_prefix(1)) {
+      if (ends_.size() == max_csv_columns) return too_wide();
+      if (!take_cell(text)) return false;
+      ends_.push_back(unquoted_.size());
+      if (text.empty()) break;
+    }
+    std::size_t start = 0;
+    for (const std::size_t end : ends_) {
+      cells_.push_back(trimmed(std::string_view{unquoted_}.substr(start, end - start)));
+      start = end;
+    }
+    return true;
+  }
+
+  /// Leaves `text` at the separator, or empty.
+  bool take_cell(std::string_view& text) {
+    skip_blanks(text);
+    if (text.starts_with('"')) {
+      const std::string_view as_written = text;
+      const std::size_t start = unquoted_.size();
+      const std::int64_t opened = file_.line();
+      const bool closed = take_quoted(text);
+      if (closed) skip_blanks(text);
+      if (closed && (text.empty() || text[0] == separator_)) return true;
+      if (!closed || file_.line() != opened) {
+        return file_.fail(opened, "a quote opens a cell and is not closed at the cell's end");
+      }
+      // As in: "Good" is too strong. The quotes are part of the text.
+      unquoted_.resize(start);
+      text = as_written;
+    }
+    const std::string_view cell = text.substr(0, text.find(separator_));
+    unquoted_ += cell;
+    text.remove_prefix(cell.size());
+    return true;
+  }
+
+  bool take_quoted(std::string_view& text) {
+    text.remove_prefix(1);
+    while (unquoted_.size() <= max_line_bytes) {
+      const std::size_t quote = text.find('"');
+      unquoted_ += text.substr(0, quote);
+      if (quote == npos) {
+        if (!file_.next(text)) return false;
+        unquoted_ += '\n';
+        continue;
+      }
+      text.remove_prefix(quote + 1);
+      if (!text.starts_with('"')) return true;
+      unquoted_ += '"';
+      text.remove_prefix(1);
+    }
+    return false;
+  }
+
+  void skip_blanks(std::string_view& text) const {
+    while (!text.empty() && text[0] != separator_ && is_blank(text[0])) text.remove_prefix(1);
+  }
+
+  TextFile file_;
+  char separator_;
+  std::int64_t line_{};
+  std::vector<std::string_view> cells_;
+  std::string unquoted_;
+  std::vector<std::size_t> ends_;
+};
+
+}  // namespace semisup::detail

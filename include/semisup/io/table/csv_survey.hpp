@@ -1,0 +1,115 @@
+#pragma once
+
+#include <semisup/io/table/csv_numbers.hpp>
+#include <semisup/io/table/csv_roles.hpp>
+
+// What the columns of a CSV file hold, gathered before any of them becomes a feature.
+namespace semisup::detail {
+
+/// As 2024-01-31 or 31/1/24, whatever follows.
+inline bool starts_with_date(std::string_view text) {
+  if (const std::size_t first = take_digits(text).size(); first == 0 || first > 4) return false;
+  for (const std::string_view gap : {"-", "/", "."}) {
+    if (!take_prefix(text, gap)) continue;
+    const std::size_t middle = take_digits(text).size();
+    return middle >= 1 && middle <= 2 && take_prefix(text, gap) && !take_digits(text).empty();
+  }
+  return false;
+}
+
+struct ColumnSurvey {
+  std::int64_t numbers{};
+  double least{HUGE_VAL};
+  double most{-HUGE_VAL};
+  double sum{};
+  bool all_whole{true};
+  std::int64_t with_unit{};
+  std::int64_t with_other_mark{};
+  std::int64_t texts{};
+  std::int64_t dates{};
+  std::string first_unit{};
+  /// How often each level or word occurs.
+  std::unordered_map<std::string, std::int64_t> values{};
+
+  void add(std::string_view cell, const NumberStyle& style) {
+    if (const double value = style.plain(cell); !std::isnan(value)) return add_number(value);
+    const CellValue value = style.read(cell);
+    if (value.kind == CellValue::Kind::number) {
+      add_number(value.quantity.value);
+      if (!value.quantity.unit.empty() && with_unit++ == 0) first_unit = value.quantity.unit;
+    }
+    if (value.kind == CellValue::Kind::other_decimal_mark) ++with_other_mark;
+    if (value.kind == CellValue::Kind::text) ++(starts_with_date(cell) ? dates : texts);
+  }
+
+  void add_number(double value) {
+    ++numbers;
+    least = smaller(least, value);
+    most = larger(most, value);
+    sum += value;
+    all_whole = all_whole && value == std::floor(value);
+  }
+
+  [[nodiscard]] std::int64_t filled() const { return numbers + with_other_mark + texts + dates; }
+  /// A few words among numbers are mistakes to report, not a reason to make categories.
+  [[nodiscard]] bool is_numeric() const { return numbers + with_other_mark >= texts + dates; }
+  [[nodiscard]] bool is_dates() const { return 2 * dates > filled(); }
+};
+
+struct CsvSurvey {
+  Index rows{};
+  /// One for each candidate.
+  std::vector<ColumnSurvey> columns{};
+};
+
+/// Counts the rows, and refuses those that are plainly not data.
+inline Result<CsvSurvey> survey_rows(const CsvFile& file, std::span<const Candidate> candidates,
+                                     const NumberStyle& style) {
+  static constexpr std::array<std::string_view, 5> total_names{"total", "totals",
+                                                               "total:", "grand total", "sum"};
+  CsvSurvey survey{.columns = std::vector<ColumnSurvey>(candidates.size())};
+  std::int64_t first_total_line = 0;
+  std::int64_t last_line = 0;
+  SEMISUP_TRY(file.for_each_row([&](Cells cells, std::int64_t line) -> Status {
+    if (++survey.rows > max_file_rows) return file.error(line, "there are more than 2^30 rows");
+    if (std::ranges::equal(cells, file.names()) && !plain_number(cells.back())) {
+      return file.error(line, "the header is repeated here; remove this line");
+    }
+    last_line = line;
+    if (first_total_line == 0 && contains(total_names, folded(cells[0]))) first_total_line = line;
+    for (std::size_t k = 0; k < candidates.size(); ++k) {
+      if (!candidates[k].kind) survey.columns[k].add(cells[candidates[k].source], style);
+    }
+    return {};
+  }));
+  if (survey.rows == 0) return file.error(file.header_line(), "there are no rows below the header");
+  if (first_total_line == last_line && survey.rows > 2) {
+    return file.error(last_line, "the last row looks like a total, not a sample; remove it");
+  }
+  return survey;
+}
+
+/// Reads the file again, if any column has levels or words.
+inline Status survey_values(const CsvFile& file, std::span<const Candidate> candidates,
+                            CsvSurvey& survey) {
+  std::vector<std::size_t> wanted;
+  for (std::size_t k = 0; k < candidates.size(); ++k) {
+    const ColumnSurvey& column = survey.columns[k];
+    if (candidates[k].kind || !(column.is_numeric() || column.is_dates())) wanted.push_back(k);
+  }
+  if (wanted.empty()) return {};
+  return file.for_each_row([&](Cells cells, std::int64_t /*line*/) -> Status {
+    for (const std::size_t k : wanted) {
+      auto& values = survey.columns[k].values;
+      const std::string_view cell = cells[candidates[k].source];
+      if (candidates[k].kind == ColumnKind::text) {
+        for_each_word(cell, [&](const std::string& word) { ++values[word]; });
+      } else if (values.size() <= max_category_levels) {
+        if (const std::string level = label_key(cell); !level.empty()) ++values[level];
+      }
+    }
+    return {};
+  });
+}
+
+}  // namespace semisup::detail
