@@ -71,8 +71,12 @@ class Trainer {
         problem.unlabeled < 0) {
       return invalid_data("a problem needs a shape, two or more classes, and labeled rows");
     }
-    using Family = typename PolicyOf<PolicySet<Policies...>, StrategyKind>::Family;
-    return Family::workspace_bytes(problem, detail::with_all_defaults(policies_));
+    if constexpr (valid) {
+      using Family = typename PolicyOf<PolicySet<Policies...>, StrategyKind>::Family;
+      return Family::workspace_bytes(problem, detail::with_all_defaults(policies_));
+    } else {
+      return {};
+    }
   }
 
  private:

@@ -134,11 +134,16 @@ inline Samples reshaped(Samples flat, Shape shape) {
 /// An Eigen matrix, array, map or block with one row per sample, in either storage order.
 template <class Derived>
 Samples view(const Eigen::DenseBase<Derived>& matrix) {
-  static_assert((Derived::Flags & Eigen::DirectAccessBit) != 0,
+  constexpr bool in_memory = (Derived::Flags & Eigen::DirectAccessBit) != 0;
+  static_assert(in_memory,
                 "semisup: view() needs values in memory; store the expression in a matrix first.");
-  const Derived& stored = matrix.derived();
-  return detail::strided_view(stored.data(), stored.rows(), {1, 1, detail::side(stored.cols())},
-                              {.row = stored.rowStride(), .channel = stored.colStride()});
+  if constexpr (in_memory) {
+    const Derived& stored = matrix.derived();
+    return detail::strided_view(stored.data(), stored.rows(), {1, 1, detail::side(stored.cols())},
+                                {.row = stored.rowStride(), .channel = stored.colStride()});
+  } else {
+    return {};
+  }
 }
 
 /// The view would outlive the matrix.
@@ -155,8 +160,9 @@ Samples view(const Eigen::PlainObjectBase<Derived>&& matrix, Shape shape) = dele
 
 /// An xtensor array, adaptor or strided view: rows x features, rows x height x width, or
 /// rows x height x width x channels. It is matched by its members, so xtensor is not included.
+/// Any other kind of reference would lose to xt::view in an unqualified call.
 template <detail::NdArray Array>
-Samples view(const Array& array) {
+Samples view(Array&& array) {
   const auto* data = array.data() + array.data_offset();
   const auto extent = [&](std::size_t axis) { return detail::side(array.shape()[axis]); };
   const auto step = [&](std::size_t axis) { return static_cast<Index>(array.strides()[axis]); };
@@ -173,6 +179,11 @@ Samples view(const Array& array) {
       return {.defect = "an array of samples needs 2, 3 or 4 dimensions"};
   }
 }
+
+/// The view would outlive the array. Adaptors and strided views cannot be made empty, and pass.
+template <detail::NdArray Array>
+  requires std::default_initializable<Array>
+Samples view(Array&& array) = delete;
 
 /// Samples of `shape` that lie one after another in a vector, array or span.
 template <std::ranges::contiguous_range Values>

@@ -10,8 +10,9 @@ namespace semisup {
 /// fixed layers after that, and fits their weights before training.
 template <class P>
 concept Preprocessing =
-    OfKind<P, PreprocessingKind> &&
-    requires(const P policy, const Samples samples, const ChannelStatistics* statistics) {
+    OfKind<P, PreprocessingKind> && requires(const P policy, const Samples samples,
+                                             const ChannelStatistics* statistics, Plan plan) {
+      policy.add_to(plan);
       { policy.fit(samples, statistics).error() } -> std::convertible_to<Error>;
     };
 

@@ -189,8 +189,12 @@ constexpr auto PriorMatched::resolve(const Problem& problem) const -> Result<Rul
     return invalid_option("the prior has ", prior.size(), " weights for ", problem.classes,
                           " classes");
   }
+  float total = 0;
   for (const float weight : prior) {
-    if (!is_positive(weight)) return invalid_option("each of the prior's weights must be above 0");
+    if (!is_positive(weight) || weight > largest_float - total) {
+      return invalid_option("the prior's weights must be above 0, with a finite sum");
+    }
+    total += weight;
   }
   if (!within(max_offset.value_or(0), 0)) return invalid_option("max_offset must be 0 or more");
   if (!within(max_ratio.value_or(1), 1)) return invalid_option("max_ratio must be 1 or more");

@@ -63,7 +63,8 @@ struct Saas {
 
   [[nodiscard]] constexpr Result<saas::Settings> settings(const Problem& problem) const {
     SEMISUP_TRY(first_error(check_count("rounds", rounds, 1 << 20),
-                            check_count("batch", batch, max_batch)));
+                            check_count("batch", batch, max_batch),
+                            check_count("start_steps", start_steps.value_or(1), max_steps)));
     const int pool = larger(problem.unlabeled, 1);
     // No row may be twice in a batch: two threads would then add to the same row of dP.
     const int rows = smaller(batch, pool);

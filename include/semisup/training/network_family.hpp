@@ -29,7 +29,14 @@ class NetworkFamily {
     static_assert(augments,
                   "semisup: an augmentation's resolve(problem) must give a rule with "
                   "draw(random) and operator()(draw, sample, line).");
-    return network && augments;
+    constexpr bool preprocesses = Preprocessing<PolicyOf<Policies, PreprocessingKind>>;
+    static_assert(preprocesses,
+                  "semisup: a preprocessing needs add_to(Plan&) and fit(samples, statistics).");
+    constexpr bool runs = requires(const PolicyOf<Policies, BackendKind> backend) {
+      { *backend.make_engine() } -> std::same_as<EngineOf<Policies>>;
+    };
+    static_assert(runs, "semisup: a backend needs an Engine type and make_engine().");
+    return network && augments && preprocesses && runs;
   }
 
   template <class Policies>
