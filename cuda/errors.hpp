@@ -12,7 +12,11 @@ namespace semisup::cudnn {
 inline Error library_error(bool out_of_memory, const char* library, const char* task,
                            const char* reason) {
   return Error{out_of_memory ? ErrorCode::out_of_memory : ErrorCode::backend,
-               library, " failed to ", task, ": ", reason};
+               library,
+               " failed to ",
+               task,
+               ": ",
+               reason};
 }
 
 inline Status checked(cudaError_t code, const char* task) {

@@ -12,11 +12,17 @@ if not nvcc.found()
   subdir_done()
 endif
 
-toolkit = import('fs').parent(import('fs').parent(nvcc.full_path()))
+fs = import('fs')
+toolkit = fs.parent(fs.parent(run_command('realpath', nvcc, check: true).stdout().strip()))
+cudnn_root = get_option('cudnn_root')
+
 # cudnn-frontend's JSON code would double its compile time.
 cuda_header_args = ['-DCUDNN_FRONTEND_SKIP_JSON_LIB']
-foreach folder : [toolkit == '/usr' ? '' : toolkit / 'include', get_option('cudnn_frontend')]
-  cuda_header_args += folder == '' ? [] : ['-isystem', folder]
+foreach folder : [get_option('cudnn_frontend'), cudnn_root / 'include', toolkit / 'include']
+  # Naming /usr/include would break the standard library's #include_next.
+  if folder not in ['', 'include', '/usr/include']
+    cuda_header_args += ['-isystem', folder]
+  endif
 endforeach
 foreach header : ['cublas_v2.h', 'cudnn_graph.h', 'cudnn_frontend.h']
   if not cpp.has_header(header, args: cuda_header_args, required: cuda)
@@ -26,12 +32,18 @@ foreach header : ['cublas_v2.h', 'cudnn_graph.h', 'cudnn_frontend.h']
 endforeach
 
 cuda_libraries = []
-foreach name : ['cudart', 'cublas', 'cudnn']
-  cuda_libraries += cpp.find_library(name, dirs: [toolkit / 'lib64', toolkit / 'lib'], required: cuda)
+foreach name : ['cudart', 'cublas'] + (cudnn_root == '' ? ['cudnn'] : [])
+  cuda_libraries += cpp.find_library(name,
+    dirs: [toolkit / 'lib64', toolkit / 'lib'], required: cuda)
   if not cuda_libraries[-1].found()
     subdir_done()
   endif
 endforeach
+if cudnn_root != ''
+  # By its full name, since NVIDIA's Python wheel has no libcudnn.so.
+  cuda_libraries += declare_dependency(
+    link_args: [cudnn_root / 'lib/libcudnn.so.9', '-Wl,-rpath,' + cudnn_root / 'lib'])
+endif
 if not add_languages('cuda', native: false, required: cuda)
   subdir_done()
 endif
@@ -55,6 +67,10 @@ semisup_cudnn_dep = declare_dependency(
   link_with: cudnn_runtime, dependencies: [semisup_dep, cuda_libraries])
 meson.override_dependency('semisup-cudnn', semisup_cudnn_dep)
 
+if meson.is_subproject()
+  subdir_done()
+endif
+
 # For our own programs: executable(..., cuda_sources.process('x.cu'), kwargs: cuda_program).
 cuda_sources = generator(find_program('track-headers'),
   output: '@BASENAME@.cu', depfile: '@BASENAME@.d',
@@ -70,3 +86,5 @@ cuda_program = {
   # nvcc's own output does not pass -Wpedantic.
   'override_options': ['warning_level=2'],
 }
+
+subdir('check')

@@ -91,6 +91,24 @@ std::vector<frontend::NumericalNote_t> unwanted_notes(Arithmetic arithmetic) {
   return notes;
 }
 
+/// Leaves the graph with cuDNN's ranking of the engines. Those we rule out will fail to build.
+Status rank_engines(Graph& graph, cudnnHandle_t handle, const ConvolutionCall& call,
+                    Index workspace_bytes) {
+  SEMISUP_TRY(describe(graph, call));
+  SEMISUP_TRY(outcome(graph.build_operation_graph(handle), call, "rejects"));
+  SEMISUP_TRY(outcome(
+      graph.create_execution_plans({frontend::HeurMode_t::A, frontend::HeurMode_t::FALLBACK}), call,
+      "has no engine for"));
+  graph.deselect_numeric_notes(unwanted_notes(call.arithmetic));
+  graph.deselect_workspace_greater_than(workspace_bytes);
+  return {};
+}
+
+Error no_engine(const ConvolutionCall& call) {
+  return failure(call, "has no engine for",
+                 "try another shape, `.deterministic = false` or `.tensor_float = true`");
+}
+
 /// The engine that won each tuning in this process, as a place in cuDNN's ranking. Later fits use
 /// it too, which spares them the time and gives them the same bits.
 struct Winner {
@@ -110,13 +128,7 @@ class Plans::Plan {
 
   /// Trial runs overwrite the call's result, and nothing else.
   Status build(const ConvolutionTensors& tensors, Workspace workspace) {
-    SEMISUP_TRY(describe(graph_, call_));
-    SEMISUP_TRY(outcome(graph_.build_operation_graph(handle_), call_, "rejects"));
-    SEMISUP_TRY(outcome(
-        graph_.create_execution_plans({frontend::HeurMode_t::A, frontend::HeurMode_t::FALLBACK}),
-        call_, "has no engine for"));
-    graph_.deselect_numeric_notes(unwanted_notes(call_.arithmetic));
-    graph_.deselect_workspace_greater_than(workspace.bytes);
+    SEMISUP_TRY(rank_engines(graph_, handle_, call_, workspace.bytes));
     return call_.arithmetic.tune ? choose_once(tensors, workspace) : choose(tensors, workspace);
   }
 
@@ -157,7 +169,7 @@ class Plans::Plan {
   Status choose(const ConvolutionTensors& tensors, Workspace workspace) {
     // Some engines compile their kernel when they are built.
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{1};
-    int wanted = call_.arithmetic.tune ? 10 : 1;
+    int wanted = 10;
     std::optional<float> best;
     for (std::int64_t engine = 0; engine < graph_.get_execution_plan_count(); ++engine) {
       if (graph_.build_plan_at_index(engine).is_bad()) continue;
@@ -165,7 +177,13 @@ class Plans::Plan {
         static_cast<void>(cudaGetLastError());  // A launch that was refused harms no other.
         continue;
       }
-      const Result<float> time = milliseconds(engine, tensors, workspace);
+      if (!call_.arithmetic.tune) {
+        engine_ = engine;
+        return {};
+      }
+      Result<float> time = milliseconds(engine, 1, tensors, workspace);
+      // The last resorts in the ranking are very slow, and one run shows it.
+      if (time && (!best || *time < 4 * *best)) time = milliseconds(engine, 10, tensors, workspace);
       SEMISUP_TRY(time);
       if (!best || *time < *best) {
         best = *time;
@@ -174,11 +192,11 @@ class Plans::Plan {
       if (--wanted == 0 || std::chrono::steady_clock::now() > deadline) break;
     }
     if (best) return {};
-    return failure(call_, "has no engine for",
-                   "try another shape, `.deterministic = false` or `.tensor_float = true`");
+    return no_engine(call_);
   }
 
-  Result<float> milliseconds(std::int64_t engine, const ConvolutionTensors& tensors,
+  /// The mean of some runs.
+  Result<float> milliseconds(std::int64_t engine, int runs, const ConvolutionTensors& tensors,
                              Workspace workspace) const {
     constexpr const char* task = "time a convolution";
     cudaStream_t stream{};
@@ -188,13 +206,12 @@ class Plans::Plan {
     SEMISUP_TRY(checked(cudaEventCreate(start.address()), task));
     SEMISUP_TRY(checked(cudaEventCreate(stop.address()), task));
     SEMISUP_TRY(checked(cudaEventRecord(start.get(), stream), task));
-    const int runs = call_.arithmetic.tune ? 10 : 0;
     for (int done = 0; done < runs; ++done) SEMISUP_TRY(run_engine(engine, tensors, workspace));
     SEMISUP_TRY(checked(cudaEventRecord(stop.get(), stream), task));
     SEMISUP_TRY(checked(cudaEventSynchronize(stop.get()), task));
     float time = 0;
     SEMISUP_TRY(checked(cudaEventElapsedTime(&time, start.get(), stop.get()), task));
-    return time;
+    return time / static_cast<float>(runs);
   }
 
   cudnnHandle_t handle_;
@@ -203,9 +220,18 @@ class Plans::Plan {
   std::int64_t engine_{};
 };
 
-Status validate(const ConvolutionCall& call) {
+Status plan_for_absent_device(std::string_view properties, const ConvolutionCall& call,
+                              Index workspace_bytes) try {
+  const auto device = std::make_shared<frontend::DeviceProperties>();
+  SEMISUP_TRY(outcome(device->deserialize({properties.begin(), properties.end()}), call,
+                      "cannot read the device's properties for"));
   Graph graph;
-  return describe(graph, call);
+  graph.set_device_properties(device);
+  SEMISUP_TRY(rank_engines(graph, nullptr, call, workspace_bytes));
+  if (graph.build_plans().is_bad()) return no_engine(call);
+  return {};
+} catch (const std::exception& exception) {
+  return failure(call, "failed to plan", exception.what());
 }
 
 Plans::Plans() = default;

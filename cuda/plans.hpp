@@ -8,8 +8,10 @@
 
 namespace semisup::cudnn {
 
-/// Builds the graph of a call and has cudnn-frontend validate it. This needs no device.
-Status validate(const ConvolutionCall& call);
+/// Builds a call's plan as a first run would, but for a device that cuDNN knows only from its
+/// `properties` in JSON. This needs no GPU, and cuDNN 9.8 or later.
+Status plan_for_absent_device(std::string_view properties, const ConvolutionCall& call,
+                              Index workspace_bytes);
 
 /// The execution plans of one cuDNN handle. Each is built on its call's first run.
 class Plans {

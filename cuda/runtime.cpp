@@ -141,17 +141,17 @@ void Runtime::multiply(const ProductCall& call, Workspace workspace) {
         cublasSetWorkspace(handle, workspace.data, static_cast<std::size_t>(workspace.bytes)),
         "take its workspace"));
     const Arithmetic arithmetic = call.arithmetic;
-    const bool rounds_inputs = arithmetic.tensor_float && arithmetic.precision == Precision::float32;
+    const bool rounds_inputs =
+        arithmetic.tensor_float && arithmetic.precision == Precision::float32;
     const cudaDataType_t type = data_type(arithmetic.precision);
     const float one = 1;
     const float kept = call.accumulate ? 1 : 0;
     return checked(
-        cublasGemmEx(handle, operation(call.left), operation(call.right), call.rows, call.columns,
-                     call.depth, &one, call.left.data, type, call.left.column_stride,
-                     call.right.data, type, call.right.column_stride, &kept, call.out,
-                     data_type(call.out_precision), call.rows,
-                     rounds_inputs ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F,
-                     CUBLAS_GEMM_DEFAULT),
+        cublasGemmEx(
+            handle, operation(call.left), operation(call.right), call.rows, call.columns,
+            call.depth, &one, call.left.data, type, call.left.column_stride, call.right.data, type,
+            call.right.column_stride, &kept, call.out, data_type(call.out_precision), call.rows,
+            rounds_inputs ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
         "multiply matrices");
   });
 }

@@ -43,7 +43,8 @@ struct Cells {
   SEMISUP_HOST_DEVICE SEMISUP_INLINE void for_each_pixel(const Cell& cell, const Body& body) const {
     if (height * width == 1) return body(cell.input);
     for (int y = 0; y < cell.height; ++y) {
-      for (int x = 0; x < cell.width; ++x) body(cell.input + (y * input.width + x) * input.channels);
+      for (int x = 0; x < cell.width; ++x)
+        body(cell.input + (y * input.width + x) * input.channels);
     }
   }
 };

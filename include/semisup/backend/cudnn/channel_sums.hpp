@@ -93,17 +93,18 @@ template <class Device, class Terms, class Use>
 void sum_channels(Device& device, NormSums* partials, int items, int channels, const Terms& terms,
                   const Use& use) {
   constexpr int least_items_per_thread = 4;
-  SumChannels<Terms, Use> rule{terms, use, items, channels, smaller(channels, widest_tile), 1,
-                               partials};
+  SumChannels<Terms, Use> rule{terms, use,     items, channels, smaller(channels, widest_tile),
+                               1,     partials};
   const int tiles = ceil_div(channels, rule.tile);
   rule.chunks = larger(
       smaller(items / (rule.sharers() * least_items_per_thread), most_summing_blocks / tiles), 1);
   device.for_each_block(tiles * rule.chunks, rule);
   if (rule.chunks == 1) return;
   constexpr int narrow_tile = 8;
-  device.for_each_block(ceil_div(channels, narrow_tile),
-                        SumChannels<PartialTerms, Use>{{partials, channels}, use, rule.chunks,
-                                                       channels, narrow_tile, 1, nullptr});
+  device.for_each_block(
+      ceil_div(channels, narrow_tile),
+      SumChannels<PartialTerms, Use>{
+          {partials, channels}, use, rule.chunks, channels, narrow_tile, 1, nullptr});
 }
 
 }  // namespace semisup::cudnn

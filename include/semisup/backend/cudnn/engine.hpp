@@ -105,8 +105,8 @@ class Engine {
 
   void check_size(Shape shape, int rows) {
     if (rows * shape.size() <= max_tensor_values) return;
-    device_.fail(invalid_option("a batch of ", rows, " rows of ", shape, " values is more than the ",
-                                max_tensor_values,
+    device_.fail(invalid_option("a batch of ", rows, " rows of ", shape,
+                                " values is more than the ", max_tensor_values,
                                 " that the GPU backend takes in one layer; use a smaller batch"));
   }
 

@@ -1,0 +1,25 @@
+#include <cstdio>
+#include <semisup/backend/cudnn.hpp>
+
+#include "backend/cudnn/checks.hpp"
+
+int main(int count, char** arguments) {
+  using namespace semisup;
+  using namespace semisup::test;
+  // Only a missing device is a skip: a library that fails to start on one is a failure.
+  if (int devices = 0; cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0) {
+    std::printf("skipped: %s\n", Cudnn{}.make_engine().error().message());
+    return 77;
+  }
+  std::vector<Check> checks;
+  add_checks(checks, "float32/", Cudnn{});
+  add_checks(checks, "bf16/", CudnnBf16{});
+  // The shapes that are timed, which are too large to simulate.
+  const NetworkCase timed{"resnet18-full", network_of<ResNet18{}>, {32, 32, 3}, 100};
+  checks.push_back(network_check("float32/", Cudnn{}, timed));
+  checks.push_back(network_check("bf16/", CudnnBf16{}, timed));
+  const Cudnn fastest{.deterministic = false, .tune = false, .tensor_float = true};
+  checks.push_back(
+      {"tensor-float/convolutions", [=] { return convolution_failures(fastest, 5e-3); }});
+  return run_checks(checks, {arguments + 1, arguments + count});
+}
