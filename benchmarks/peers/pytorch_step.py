@@ -1,4 +1,4 @@
-"""Times whole float32 training steps in PyTorch, with the options and JSON of `semisup bench`."""
+"""Times whole training steps in PyTorch, with the options and JSON of `semisup bench`."""
 
 import argparse
 import json
@@ -86,21 +86,47 @@ def make_step(options: argparse.Namespace) -> Callable[[], None]:
         "small-cnn": lambda: small_cnn(height, width, channels),
         "mlp": lambda: mlp(features, options.width),
     }
-    model: nn.Module = nn.Sequential(*builders[options.model]())
+    model: nn.Module = nn.Sequential(*builders[options.model]()).to(options.device)
     if options.model == "mlp":
         batch = torch.randn(options.batch, features)
     else:
         model = model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         batch = torch.randn(options.batch, height, width, channels).permute(0, 3, 1, 2)
-    labels = torch.randint(CLASSES, (options.batch,))
+    batch = batch.to(options.device)
+    labels = torch.randint(CLASSES, (options.batch,), device=options.device)
     optimizer = torch.optim.SGD(model.parameters(), lr=1e-4, momentum=0.9, fused=True)
+
+    def plain_loss() -> Tensor:
+        return nn.functional.cross_entropy(model(batch), labels)
+
+    def bf16_loss() -> Tensor:
+        with torch.autocast(options.device, torch.bfloat16):
+            return plain_loss()
+
+    loss = bf16_loss if options.precision == "bf16" else plain_loss
+    if options.compile:
+        loss = torch.compile(loss, mode="reduce-overhead")
 
     def step() -> None:
         optimizer.zero_grad()
-        torch.autograd.backward(nn.functional.cross_entropy(model(batch), labels))
+        torch.autograd.backward(loss())
         optimizer.step()
 
     return step
+
+
+def median_gpu_step_seconds(step: Callable[[], None], seconds: float) -> float:
+    """Waits for the GPU once per group of steps. The first group tunes and records CUDA graphs."""
+    group = 50
+
+    def steps() -> None:
+        for _ in range(group):
+            step()
+        torch.cuda.synchronize()
+
+    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.allow_tf32 = False  # As in semisup, float32 keeps all its bits.
+    return median_step_seconds(steps, seconds) / group
 
 
 def median_step_seconds(step: Callable[[], None], seconds: float) -> float:
@@ -126,10 +152,14 @@ def main() -> None:
     parser.add_argument("--width", type=int, default=256)
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
     parser.add_argument("--seconds", type=float, default=3)
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--precision", choices=["float32", "bf16"], default="float32")
+    parser.add_argument("--compile", action="store_true", help="torch.compile, with CUDA graphs")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     idle_bytes = peak_bytes()
-    seconds = median_step_seconds(make_step(options), options.seconds)
+    median = median_gpu_step_seconds if options.device == "cuda" else median_step_seconds
+    seconds = median(make_step(options), options.seconds)
     result = {
         "samples_per_second": options.batch / seconds,
         "peak_bytes": peak_bytes(),
