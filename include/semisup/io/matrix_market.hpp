@@ -88,7 +88,7 @@ inline Result<SparseMatrix> read_matrix_market(const std::filesystem::path& path
       return file->error("row ", *row, ", column ", *column, " is outside the ", header->rows,
                          " x ", header->columns, " matrix, which counts from 1");
     }
-    if (!is_usable(*value)) return file->error("the value is NaN, infinite or beyond 1e30");
+    if (!is_usable(*value)) return file->error("the value is infinite or beyond 1e30");
     const auto from = static_cast<int>(*row - 1);
     const auto to = static_cast<int>(*column - 1);
     triplets.emplace_back(from, to, static_cast<float>(*value));

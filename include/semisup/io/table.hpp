@@ -2,6 +2,7 @@
 
 #include <semisup/io/table/csv.hpp>
 #include <semisup/io/table/libsvm.hpp>
+#include <semisup/io/table/npy.hpp>
 
 namespace semisup {
 
@@ -9,10 +10,8 @@ namespace detail {
 
 inline Result<TableFormat> find_table_format(const std::filesystem::path& path,
                                              const TableOptions& options) {
-  std::error_code failure;
-  if (const auto kind = status(path, failure); !failure && !is_regular_file(kind)) {
-    return file_error(path, 0, "a table must be an ordinary file, not a folder or a pipe");
-  }
+  SEMISUP_TRY(check_is_rereadable(path));
+  if (is_npy(path)) return TableFormat::npy;
   Result<TextFile> file = TextFile::open(path, options.encoding);
   SEMISUP_TRY(file);
   const std::string extension =
@@ -62,6 +61,8 @@ inline Result<Table> read_table_with(const std::filesystem::path& path, const Ta
   Status read;
   if (*format == TableFormat::libsvm) {
     read = read_libsvm(path, options, *table);
+  } else if (*format == TableFormat::npy) {
+    read = read_npy(path, options, *table);
   } else {
     read = is_new ? read_csv(path, options, *table) : read_csv_like(path, options, *table);
   }

@@ -6,32 +6,14 @@
 // A CSV file is read twice or three times, so that memory holds nothing but the result.
 namespace semisup::detail {
 
-/// Opens a file whose label column is `target`, or has a usual name.
-inline Result<CsvFile> open_labeled_csv(const std::filesystem::path& path,
-                                        const TableOptions& options) {
-  std::set<std::string> expected{usual_target_names.begin(), usual_target_names.end()};
-  if (options.target) expected = {folded(*options.target)};
-  return CsvFile::open(path, options.encoding, expected);
-}
-
-inline Status read_csv(const std::filesystem::path& path, TableOptions options, Table& table) {
-  const Result<CsvFile> file = open_labeled_csv(path, options);
+inline Status read_csv(const std::filesystem::path& path, const TableOptions& options,
+                       Table& table) {
+  const Result<CsvFile> file = CsvFile::open(path, options.encoding, target_names(options));
   SEMISUP_TRY(file);
   table.notes = file->notes();
   const ColumnFinder finder{*file};
-  const bool names_target = options.target.has_value();
-  if (!names_target) {
-    const Result<std::string> target = finder.usual_target();
-    SEMISUP_TRY(target);
-    options.target = *target;
-  }
-  Result<ColumnRoles> roles = find_roles(finder, options);
+  Result<ColumnRoles> roles = find_training_roles(*file, finder, options, table);
   SEMISUP_TRY(roles);
-  table.schema.target = file->names()[roles->target.value_or(0)];
-  if (!names_target) {
-    table.notes.push_back(
-        sentence("The labels are in column ", in_quotes(table.schema.target), "."));
-  }
   const auto candidates = find_candidates(*file, finder, *roles, options, table.notes);
   SEMISUP_TRY(candidates);
   std::vector<std::size_t> may_be_numbers;

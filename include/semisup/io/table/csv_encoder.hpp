@@ -152,9 +152,7 @@ inline Status encode_csv(const CsvFile& file, const ColumnRoles& roles, NumberSt
   SEMISUP_TRY(file.for_each_row([&](Cells cells, std::int64_t line) -> Status {
     const Index row = labels.rows();
     if (row == rows) return changed;
-    SEMISUP_TRY(labels.add(roles.target ? cells[*roles.target] : "", line));
-    if (roles.id) table.ids.emplace_back(cells[*roles.id]);
-    if (roles.group) table.groups.emplace_back(cells[*roles.group]);
+    SEMISUP_TRY(roles.collect(cells, line, labels, table));
     if (schema.is_sparse) {
       SEMISUP_TRY(
           encoder.encode(cells, line, [&](Index at, float value) { sparse.add(at, value); }));

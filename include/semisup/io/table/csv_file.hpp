@@ -85,16 +85,16 @@ class CsvFile {
     return records->status();
   }
 
-  /// The most frequent number of cells above one, and the share of the records that have it.
+  /// The most frequent number of cells, and the share of the records that have it if it is not one.
   static std::pair<std::size_t, double> usual_width(std::span<const Record> head) {
     std::map<std::size_t, int> records;
     for (const Record& record : head) ++records[record.cells.size()];
     std::pair<std::size_t, double> best{1, 0};
     for (const auto& [width, count] : records) {
       const double share = count / static_cast<double>(head.size());
-      if (width > 1 && share >= best.second) best = {width, share};
+      if (share >= best.second) best = {width, share};
     }
-    return best;
+    return {best.first, best.first > 1 ? best.second : 0};
   }
 
   /// The separator is the one that gives most records the same width. The comma loses a tie,
@@ -123,7 +123,7 @@ class CsvFile {
   }
 
   static bool is_number(const std::string& cell) {
-    return plain_number(cell) || plain_number(cell, ',');
+    return formatted_number(cell, '.') || formatted_number(cell, ',');
   }
 
   /// A number could match by chance, so numbers count only if most of the cells match.

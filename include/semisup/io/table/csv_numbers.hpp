@@ -17,9 +17,7 @@ struct NumberStyle {
   bool is_certain{};
 
   /// The quick way, for nearly all cells of a numeric column. NaN means: ask read().
-  [[nodiscard]] double plain(std::string_view cell) const {
-    return plain_number(cell, mark).value_or(std::nan(""));
-  }
+  [[nodiscard]] double plain(std::string_view cell) const { return number_or_nan(cell, mark); }
 
   [[nodiscard]] CellValue read(std::string_view cell) const {
     const std::string text = folded(cell);

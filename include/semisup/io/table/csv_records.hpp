@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <semisup/io/text/text_file.hpp>
 
 namespace semisup::detail {
@@ -31,28 +32,60 @@ class CsvRecords {
 
   bool too_wide() { return file_.fail(line_, "there are more than 2^20 columns"); }
 
-  bool split_plain(std::string_view text) {
-    while (cells_.size() < max_csv_columns) {
-      const std::size_t end = text.find(separator_);
-      cells_.push_back(trimmed(text.substr(0, end)));
-      if (end == npos) return true;
-      text.remove_prefix(end + 1);
+  /// A bit for each separator among the first 64 bytes, found 8 bytes at a time.
+  [[nodiscard]] std::uint64_t separator_bits(std::string_view text) const {
+    constexpr std::uint64_t each_byte = 0x0101010101010101U;
+    constexpr std::uint64_t low_bits = 0x7F * each_byte;
+    std::uint64_t bits = 0;
+    if (text.size() < 64 || std::endian::native != std::endian::little) {
+      for (std::size_t at = 0; at < smaller<std::size_t>(text.size(), 64); ++at) {
+        bits |= std::uint64_t{text[at] == separator_} << at;
+      }
+      return bits;
     }
-    return too_wide();
+    for (std::size_t at = 0; at < 64; at += 8) {
+      std::uint64_t eight = 0;
+      std::memcpy(&eight, &text[at], 8);
+      eight ^= each_byte * static_cast<std::uint8_t>(separator_);
+      const std::uint64_t is_zero = ~(((eight & low_bits) + low_bits) | eight | low_bits) >> 7U;
+      // The product gathers one bit from each byte in its top byte.
+      bits |= is_zero * 0x0102040810204080U >> 56U << at;
+    }
+    return bits;
+  }
+
+  /// Cells are short and uneven, so a search for each separator would cost more than the cell.
+  bool split_plain(std::string_view text) {
+    std::size_t start = 0;
+    for (std::size_t first = 0; first < text.size(); first += 64) {
+      for (std::uint64_t bits = separator_bits(text.substr(first)); bits != 0; bits &= bits - 1) {
+        const std::size_t end = first + static_cast<std::size_t>(std::countr_zero(bits));
+        add_cell({text.data() + start, end - start});
+        start = end + 1;
+      }
+      if (cells_.size() >= max_file_columns) return too_wide();
+    }
+    add_cell(text.substr(start));
+    return true;
+  }
+
+  void add_cell(std::string_view text) {
+    const std::string_view cell = trimmed(text);
+    cells_.emplace_back(cell.data(), cell.size());
   }
 
   bool split_quoted(std::string_view text) {
     unquoted_.clear();
     ends_.clear();
     for (;; text.remove_prefix(1)) {
-      if (ends_.size() == max_csv_columns) return too_wide();
+      if (ends_.size() == max_file_columns) return too_wide();
       if (!take_cell(text)) return false;
       ends_.push_back(unquoted_.size());
       if (text.empty()) break;
     }
     std::size_t start = 0;
     for (const std::size_t end : ends_) {
-      cells_.push_back(trimmed(std::string_view{unquoted_}.substr(start, end - start)));
+      add_cell(std::string_view{unquoted_}.substr(start, end - start));
       start = end;
     }
     return true;

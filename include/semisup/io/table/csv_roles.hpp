@@ -6,8 +6,11 @@
 // Which column of a CSV file plays which part.
 namespace semisup::detail {
 
-inline constexpr std::array<std::string_view, 4> usual_target_names{"label", "labels", "class",
-                                                                    "target"};
+/// The folded names that the label column may have.
+inline std::set<std::string> target_names(const TableOptions& options) {
+  if (options.target) return {folded(*options.target)};
+  return {"label", "labels", "class", "target"};
+}
 
 /// Finds columns by name: as written if possible, or else folded.
 class ColumnFinder {
@@ -34,7 +37,7 @@ class ColumnFinder {
 
   [[nodiscard]] Result<std::string> usual_target() const {
     std::vector<std::string> present;
-    for (const std::string_view name : usual_target_names) {
+    for (const std::string& name : target_names({})) {
       if (has(name)) present.emplace_back(name);
     }
     if (present.size() == 1) return present[0];
@@ -57,6 +60,13 @@ struct ColumnRoles {
   std::optional<std::size_t> group{};
   /// The source of each of the schema's columns.
   std::vector<std::size_t> features{};
+
+  /// Adds a row's label, id and group.
+  Status collect(Cells cells, std::int64_t line, LabelColumn& labels, Table& table) const {
+    if (id) table.ids.emplace_back(cells[*id]);
+    if (group) table.groups.emplace_back(cells[*group]);
+    return labels.add(target ? cells[*target] : "", line);
+  }
 };
 
 /// Finds the columns that are not features.
@@ -70,6 +80,24 @@ inline Result<ColumnRoles> find_roles(const ColumnFinder& finder, const TableOpt
     SEMISUP_TRY(column);
     *role = *column;
   }
+  return roles;
+}
+
+/// The same where there must be a label column, whose name goes into the table's schema.
+inline Result<ColumnRoles> find_training_roles(const CsvFile& file, const ColumnFinder& finder,
+                                               TableOptions options, Table& table) {
+  const bool is_named = options.target.has_value();
+  if (!is_named) {
+    const Result<std::string> target = finder.usual_target();
+    SEMISUP_TRY(target);
+    options.target = *target;
+  }
+  Result<ColumnRoles> roles = find_roles(finder, options);
+  SEMISUP_TRY(roles);
+  table.schema.target = file.names()[roles->target.value_or(0)];
+  if (!is_named)
+    table.notes.push_back(
+        sentence("The labels are in column ", in_quotes(table.schema.target), "."));
   return roles;
 }
 

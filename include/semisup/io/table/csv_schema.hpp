@@ -15,13 +15,6 @@ inline bool is_named_like_id(const std::string& name) {
          key.ends_with(" id") || key.ends_with("-id") || key.ends_with(".id");
 }
 
-/// True for consecutive whole numbers in any order.
-inline bool numbers_the_rows(const ColumnSurvey& column, Index rows) {
-  const auto count = static_cast<double>(rows);
-  return column.numbers == rows && column.all_whole && column.most - column.least == count - 1 &&
-         column.sum == (column.least + column.most) * count / 2;
-}
-
 struct Omission {
   std::string_view reason;
   bool can_be_id{};
@@ -41,8 +34,8 @@ inline std::optional<Omission> omission_of(const std::string& name, const Candid
   if (candidate.kind) return std::nullopt;
   if (column.is_dates()) return Omission{"dates, which are used only if given as numbers"};
   if (column.is_numeric()) {
-    if (candidate.view || !column.all_whole) return std::nullopt;
-    if (numbers_the_rows(column, rows) &&
+    if (candidate.view || !column.numbers.all_whole) return std::nullopt;
+    if (column.numbers.count == rows && column.numbers.is_consecutive() &&
         (rows >= few || is_named_like_id(name) || name == CsvFile::default_name(0))) {
       return Omission{"a row number", true};
     }
@@ -54,15 +47,6 @@ inline std::optional<Omission> omission_of(const std::string& name, const Candid
     return Omission{"most values differ, as ids do; for free text, use --text", true};
   }
   return std::nullopt;
-}
-
-/// Nonzero only where a float's 24 bits would go to the offset instead of the differences.
-inline double origin_of(const ColumnSurvey& column) {
-  const double size = larger(std::abs(column.least), std::abs(column.most));
-  const double range = column.most - column.least;
-  const bool is_blurred =
-      size > 0x1p24 ? size > 4 * range : !column.all_whole && size > 1024 * range;
-  return range > 0 && is_blurred ? column.least : 0;
 }
 
 /// The most frequent values, in bytewise order.
@@ -85,9 +69,9 @@ inline ColumnSchema describe_column(const std::string& name, const Candidate& ca
             .values = kept_values(column)};
   }
   return {.name = name,
-          .origin = origin_of(column),
-          .fill = column.sum / static_cast<double>(larger<std::int64_t>(column.numbers, 1)),
-          .unit = 2 * column.with_unit > column.numbers ? column.first_unit : ""};
+          .origin = column.numbers.origin(),
+          .fill = column.numbers.mean(),
+          .unit = 2 * column.with_unit > column.numbers.count ? column.first_unit : ""};
 }
 
 /// Numbers, then categories, then each text; the ranks may have gaps.

@@ -2,6 +2,7 @@
 
 #include <semisup/io/table/csv_numbers.hpp>
 #include <semisup/io/table/csv_roles.hpp>
+#include <semisup/io/table/number_summary.hpp>
 
 // What the columns of a CSV file hold, gathered before any of them becomes a feature.
 namespace semisup::detail {
@@ -18,11 +19,7 @@ inline bool starts_with_date(std::string_view text) {
 }
 
 struct ColumnSurvey {
-  std::int64_t numbers{};
-  double least{HUGE_VAL};
-  double most{-HUGE_VAL};
-  double sum{};
-  bool all_whole{true};
+  NumberSummary numbers{};
   std::int64_t with_unit{};
   std::int64_t with_other_mark{};
   std::int64_t texts{};
@@ -32,27 +29,21 @@ struct ColumnSurvey {
   std::unordered_map<std::string, std::int64_t> values{};
 
   void add(std::string_view cell, const NumberStyle& style) {
-    if (const double value = style.plain(cell); !std::isnan(value)) return add_number(value);
+    if (const double value = style.plain(cell); !std::isnan(value)) return numbers.add(value);
     const CellValue value = style.read(cell);
     if (value.kind == CellValue::Kind::number) {
-      add_number(value.quantity.value);
+      numbers.add(value.quantity.value);
       if (!value.quantity.unit.empty() && with_unit++ == 0) first_unit = value.quantity.unit;
     }
     if (value.kind == CellValue::Kind::other_decimal_mark) ++with_other_mark;
     if (value.kind == CellValue::Kind::text) ++(starts_with_date(cell) ? dates : texts);
   }
 
-  void add_number(double value) {
-    ++numbers;
-    least = smaller(least, value);
-    most = larger(most, value);
-    sum += value;
-    all_whole = all_whole && value == std::floor(value);
+  [[nodiscard]] std::int64_t filled() const {
+    return numbers.count + with_other_mark + texts + dates;
   }
-
-  [[nodiscard]] std::int64_t filled() const { return numbers + with_other_mark + texts + dates; }
   /// A few words among numbers are mistakes to report, not a reason to make categories.
-  [[nodiscard]] bool is_numeric() const { return numbers + with_other_mark >= texts + dates; }
+  [[nodiscard]] bool is_numeric() const { return numbers.count + with_other_mark >= texts + dates; }
   [[nodiscard]] bool is_dates() const { return 2 * dates > filled(); }
 };
 

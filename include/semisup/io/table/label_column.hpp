@@ -20,6 +20,10 @@ inline std::string label_key(std::string_view label) {
   return key;
 }
 
+inline bool means_unlabeled(std::string_view folded_text) {
+  return folded_text == "unlabeled" || folded_text == "unlabelled";
+}
+
 inline bool class_name_less(const std::string& left, const std::string& right) {
   const auto rank = [](const std::string& name) {
     const double value = plain_number(name).value_or(HUGE_VAL);
@@ -104,7 +108,7 @@ class LabelColumn {
       const bool is_known = std::ranges::binary_search(known, text);
       if (is_known || contains(options.class_values, text)) {
         spelling->name = text;
-      } else if (!name_by_key.contains(key) && means_no_label(key)) {
+      } else if (!name_by_key.contains(key) && (means_missing(key) || means_unlabeled(key))) {
         table.notes.push_back(sentence("The label ", in_quotes(text), " is read as no label, in ",
                                        counted(rows, "row"),
                                        "; if it is a class, name it with --class-value."));
@@ -120,10 +124,6 @@ class LabelColumn {
     }
     std::ranges::sort(fresh, class_name_less);
     return fresh;
-  }
-
-  static bool means_no_label(std::string_view key) {
-    return means_missing(key) || key == "unlabeled" || key == "unlabelled";
   }
 
   /// -1 is a class beside 1 alone, and on a scale that goes lower.
@@ -142,8 +142,8 @@ class LabelColumn {
     for (const std::string& name : table.schema.class_names) keys.push_back(label_key(name));
     for (const std::string& name : fresh) keys.push_back(label_key(name));
     for (const std::string& name : fresh) {
-      if (contains(options.class_values, name)) continue;
       const std::string key = label_key(name);
+      if (contains(options.class_values, name) || contains(options.class_values, key)) continue;
       const bool is_placeholder = is_placeholder_number(key, keys);
       // LIBSVM has no way to leave a label out, and -1 is its usual name for a class.
       if (is_placeholder && table.schema.format != TableFormat::libsvm) {

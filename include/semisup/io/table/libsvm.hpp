@@ -37,7 +37,7 @@ inline Status parse_libsvm_row(const TextFile& file, std::string_view line, Libs
     const auto value = take_prefix(after_index, ":") ? plain_number(after_index) : std::nullopt;
     if (!index || !value) return file.error("expected index:value, not ", in_quotes(token));
     if (*index >= max_sample_values) return file.error("the index ", *index, " is 2^27 or more");
-    if (!is_usable(*value)) return file.error(in_quotes(token), " is NaN, infinite or beyond 1e30");
+    if (!is_usable(*value)) return file.error(in_quotes(token), " is infinite or beyond 1e30");
     row.pairs.emplace_back(*index, static_cast<float>(*value));
   }
   if (!std::ranges::is_sorted(row.pairs)) std::ranges::sort(row.pairs);

@@ -38,7 +38,7 @@ struct TableOptions {
 enum class TableFormat : std::uint8_t { csv, libsvm, npy };
 enum class ColumnKind : std::uint8_t { number, category, text };
 
-/// How one column of a CSV file becomes features.
+/// How one column becomes features.
 struct ColumnSchema {
   std::string name{};
   ColumnKind kind{};
@@ -62,7 +62,7 @@ struct ColumnSchema {
 struct TableSchema {
   TableFormat format{};
   int features{};
-  /// In the order of the features. Only CSV has them.
+  /// In the order of the features. LIBSVM has none, and those of .npy have no names.
   std::vector<ColumnSchema> columns{};
   /// Column names; empty where there is none.
   std::string target{};

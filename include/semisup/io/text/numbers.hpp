@@ -12,15 +12,21 @@
 // Numbers as programs and people write them.
 namespace semisup::detail {
 
-/// The whole text as a number, which may be NaN or infinite.
-inline std::optional<double> plain_number(std::string_view text, char decimal_mark = '.') {
+/// The whole text as a number, or NaN. This is the inner loop of the readers, where a call or an
+/// optional would cost as much as the parsing.
+[[gnu::flatten]] inline double number_or_nan(std::string_view text, char decimal_mark) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   const char* end = text.data() + text.size();
-  double value = 0;
-  const auto read = fast_float::from_chars_advanced(
-      text.data(), end, value,
-      fast_float::parse_options{fast_float::chars_format::general, decimal_mark});
-  if (read.ec == std::errc::invalid_argument || read.ptr != end) return std::nullopt;
+  double value = NAN;
+  const fast_float::parse_options options{fast_float::chars_format::general, decimal_mark};
+  const auto read = fast_float::from_chars_advanced(text.data(), end, value, options);
+  return read.ptr == end ? value : NAN;
+}
+
+/// The whole text as a number, which may be infinite.
+inline std::optional<double> plain_number(std::string_view text, char decimal_mark = '.') {
+  const double value = number_or_nan(text, decimal_mark);
+  if (std::isnan(value)) return std::nullopt;
   return value;
 }
 

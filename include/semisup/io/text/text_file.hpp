@@ -87,7 +87,7 @@ class TextFile {
       // Bytes that cannot be decoded stay in front, so the lines before them are counted first.
       if (text_.size() == before) return fail(line_ + 1, wrong_encoding);
     } else {
-      text_.append(reinterpret_cast<const char*>(raw_.data()), raw_.size());
+      text_ += as_text(raw_);
       raw_.clear();
     }
     unify_line_ends(before);

@@ -6,11 +6,16 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
 // UTF-8 text: checking it, comparing it loosely and splitting it into words.
 namespace semisup::detail {
+
+inline std::string_view as_text(std::span<const std::uint8_t> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
@@ -63,7 +68,6 @@ inline bool is_utf8(std::string_view text) {
 inline std::string folded(std::string_view text) {
   std::unique_ptr<std::uint8_t, void (*)(void*)> normalized{nullptr, &std::free};
   if (!is_ascii(text)) {
-    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the options are bit flags.
     const auto options = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
                                                         UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
     std::uint8_t* bytes = nullptr;
