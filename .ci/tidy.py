@@ -1,33 +1,72 @@
-"""Runs clang-tidy on all host code of a finished build. Usage: tidy.py BUILD_FOLDER"""
+"""Runs clang-tidy on the host code of a configured build. Usage: tidy.py BUILD_FOLDER
+
+Nearly all of its time goes into the headers of Eigen, Boost and the like, so the sources of each
+top-level folder are checked together, as one translation unit.
+"""
 
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1]).resolve()
+TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
+QUIET_WARNINGS = [
+    "-Wno-return-type",  # A renamed main() has no implicit return.
+    "-Wno-deprecated-declarations",  # Clang 19 blames callers for GCC 12's std::stable_sort.
+]
 
 
-def host_units() -> list[Path]:
-    commands = json.loads((BUILD / "compile_commands.json").read_text())
-    return sorted({BUILD / entry["file"] for entry in commands if entry["file"].endswith(".cpp")})
+@dataclass
+class Source:
+    path: Path
+    flags: list[str]
 
 
-def is_clean(unit: Path) -> bool:
-    command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", f"-p={BUILD}"]
-    done = subprocess.run([*command, unit], capture_output=True, text=True)
+def sources_by_folder() -> dict[str, list[Source]]:
+    folders = defaultdict(list)
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        folder = Path(entry["output"]).parts[0]
+        if entry["file"].endswith(".cpp") and folder != "subprojects":
+            words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+            flags = [word for word in words if re.match("-(I|isystem|D|W|std|march|fopenmp)", word)]
+            folders[folder].append(Source((BUILD / entry["file"]).resolve(), flags))
+    return folders
+
+
+def check(name: str, sources: list[Source]) -> bool:
+    unit = BUILD / f"tidy-{name}.cpp"
+    paths = dict.fromkeys(source.path for source in sources)
+    unit.write_text(
+        "".join(
+            f'#undef main\n#define main main_{number}\n#include "{path}"\n'
+            for number, path in enumerate(paths)
+        )
+    )
+    flags = dict.fromkeys(flag for source in sources for flag in source.flags)
+    command = [*TIDY, str(unit), "--", *flags, *QUIET_WARNINGS]
+    done = subprocess.run(command, cwd=BUILD, capture_output=True, text=True)
+    if "clang-diagnostic-error" in done.stdout and len(sources) > 1:
+        clash = re.findall(".*clang-diagnostic-error.*", done.stdout)[0]
+        print(f"Checking the files of {name}/ one by one, which is slow, since: {clash}")
+        return all([check(name, [source]) for source in sources])
     if done.returncode != 0:
-        print(done.stdout, done.stderr, flush=True)
+        print(done.stdout, done.stderr)
     return done.returncode == 0
 
 
 def main() -> int:
+    folders = sources_by_folder()
+    largest_first = sorted(folders, key=lambda name: -len(folders[name]))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        clean = list(pool.map(is_clean, host_units()))
-    print(f"clang-tidy: {sum(clean)} of {len(clean)} translation units are clean")
+        clean = list(pool.map(lambda name: check(name, folders[name]), largest_first))
     return 0 if clean and all(clean) else 1
 
 

@@ -62,7 +62,7 @@ struct PaperPreset {
                    FinalPhase{final_schedule},
                    projection,
                    augmentation,
-                   more...};
+                   std::move(more)...};
   }
 };
 

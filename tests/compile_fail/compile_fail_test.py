@@ -13,6 +13,8 @@ COMPILER = [*sys.argv[1:], "-fdiagnostics-color=never"]
 
 
 class CompileErrors(unittest.TestCase):
+    prelude: str
+
     @classmethod
     def setUpClass(cls):
         """Precompiles the library once, which makes each case several times faster."""

@@ -134,7 +134,7 @@ class PlainSaas {
     for (const Index member : pick(clock, 0, batch, problem_.unlabeled)) {
       const Index row = problem_.labeled + member;
       const Values soft = posterior_.part(member * classes(), classes());
-      const Index best = std::max_element(soft.begin(), soft.end()) - soft.begin();
+      const Index best = std::ranges::max_element(soft) - soft.begin();
       add_gradient(sum, row, hard ? one_hot(best) : soft, hard ? 0 : options_.beta, weight / batch);
       if (options_.strategy.evidence != Saas::Evidence::training) continue;
       for (Index k = 0; k < classes(); ++k)

@@ -12,7 +12,10 @@ namespace semisup::test {
 struct Values : std::vector<double> {
   using std::vector<double>::vector;
 
-  static Values zeros(Index count) { return Values(static_cast<std::size_t>(count), 0.0); }
+  static Values zeros(Index count) {
+    Values values(static_cast<std::size_t>(count), 0.0);
+    return values;
+  }
 
   double& operator[](Index index) { return data()[index]; }
   double operator[](Index index) const { return data()[index]; }

@@ -77,8 +77,8 @@ BOOST_AUTO_TEST_CASE(too_small_an_arena_names_the_size) {
 
 BOOST_AUTO_TEST_CASE(a_fit_outlives_its_trainer_and_data_and_can_move) {
   std::vector<CpuFit> fits;
-  for (int copy = 0; copy < 2; ++copy)
-    fits.push_back(required(QuickSaas{}.fit(ToyData{}.dataset())));
+  fits.push_back(required(QuickSaas{}.fit(ToyData{}.dataset())));
+  fits.reserve(fits.capacity() + 1);
   const ToyData data{{.seed = 1}};
   BOOST_TEST(data.unlabeled_error(fits[0]) < 3);
   BOOST_TEST(*error_percent(required(fits[0].predict(data.samples())), data.truth) < 3);

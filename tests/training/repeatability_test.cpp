@@ -1,4 +1,4 @@
-#include <thread>
+#include <future>
 
 #include "../support/quick_saas.hpp"
 
@@ -24,12 +24,9 @@ BOOST_AUTO_TEST_CASE(the_seed_decides_the_bits) {
 BOOST_AUTO_TEST_CASE(one_trainer_can_fit_on_two_threads_at_once) {
   const ToyData data;
   const auto trainer = QuickSaas{}.trainer();
-  std::optional<Result<CpuFit>> other;
-  std::thread thread{[&] { other = trainer.fit(data.dataset()); }};
-  auto own = trainer.fit(data.dataset());
-  thread.join();
-  BOOST_TEST((other && same_bits(required(std::move(*other)).weights(),
-                                 required(std::move(own)).weights())));
+  auto other = std::async(std::launch::async, [&] { return trainer.fit(data.dataset()); });
+  const std::vector<float> own = required(trainer.fit(data.dataset())).weights();
+  BOOST_TEST(same_bits(required(other.get()).weights(), own));
 }
 
 BOOST_AUTO_TEST_CASE(hidden_and_held_out_labels_do_not_reach_the_model) {
@@ -71,7 +68,8 @@ void check_resuming(QuickSaas run) {
     BOOST_TEST_REQUIRE(fails(fit, ErrorCode::stopped, "observer"));
   }
   BOOST_TEST(stops >= 6);
-  BOOST_TEST(same_bits(required(std::move(fit)).weights(), unbroken));
+  BOOST_TEST_REQUIRE(succeeds(fit));
+  BOOST_TEST(same_bits(fit->weights(), unbroken));
 }
 
 BOOST_AUTO_TEST_CASE(a_resumed_run_equals_an_unbroken_one) { check_resuming({}); }

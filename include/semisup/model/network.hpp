@@ -47,7 +47,7 @@ class Network {
         capacity_{capacity},
         input_size_{steps.front().input_shape.size()},
         transient_{memory.device.take<T>(layout.transient * capacity)} {
-    if (steps_ != nullptr) std::uninitialized_copy(steps.begin(), steps.end(), steps_);
+    if (steps_ != nullptr) std::uninitialized_copy_n(steps.data(), steps.size(), steps_);
     for (std::size_t slot = 0; slot < gradients_.size(); ++slot) {
       gradients_[slot] = memory.device.take<T>(layout.gradients[slot] * capacity);
     }

@@ -162,7 +162,7 @@ class ActivationKernel {
     std::fill_n(own, 2 * stride_, 0.F);
     const int channels = channels_;
     for (Index pixel = pixels.begin; pixel < pixels.end; pixel += run_pixels) {
-      const Index count = smaller<Index>(run_pixels, pixels.end - pixel);
+      const auto count = smaller<Index>(run_pixels, pixels.end - pixel);
       for (int c = 0; c < channels; c += lane_count) {
         const Lanes origin = load(input + c);
         Lanes sum{};
