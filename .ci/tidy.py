@@ -1,11 +1,10 @@
-"""Runs clang-tidy on the host code of a configured build. Usage: tidy.py BUILD_FOLDER
+"""Runs clang-tidy on the host code of a configured build. Usage: tidy.py BUILD_FOLDER JOBS
 
 Nearly all of its time goes into the headers of Eigen, Boost and the like, so the sources of each
 top-level folder are checked together, as one translation unit.
 """
 
 import json
-import os
 import re
 import shlex
 import subprocess
@@ -41,9 +40,17 @@ def sources_by_folder() -> dict[str, list[Source]]:
     return folders
 
 
+def library_headers() -> list[Path]:
+    """Even those that no test includes. The cuDNN backend's come in through its tests."""
+    headers = sorted((ROOT / "include").rglob("*.hpp"))
+    return [path for path in headers if "cudnn" not in str(path.relative_to(ROOT))]
+
+
 def check(name: str, sources: list[Source]) -> bool:
     unit = BUILD / f"tidy-{name}.cpp"
     paths = dict.fromkeys(source.path for source in sources)
+    if name == "tests" and len(sources) > 1:
+        paths.update(dict.fromkeys(library_headers()))
     unit.write_text(
         "".join(
             f'#undef main\n#define main main_{number}\n#include "{path}"\n'
@@ -65,7 +72,7 @@ def check(name: str, sources: list[Source]) -> bool:
 def main() -> int:
     folders = sources_by_folder()
     largest_first = sorted(folders, key=lambda name: -len(folders[name]))
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(int(sys.argv[2])) as pool:
         clean = list(pool.map(lambda name: check(name, folders[name]), largest_first))
     return 0 if clean and all(clean) else 1
 

@@ -61,5 +61,6 @@ endforeach
 subdir('table')
 alias_target('unit-tests', unit_test_programs)
 
+subdir('backend/cudnn')
 subdir('cli')
 subdir('compile_fail')

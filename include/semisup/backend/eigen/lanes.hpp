@@ -62,8 +62,7 @@ SEMISUP_INLINE void prefetch(const float* at, Index ahead) {
   const auto address =
       reinterpret_cast<std::uintptr_t>(at) + static_cast<std::uintptr_t>(ahead) * sizeof(float);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array.
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0,
-                     2);  // NOLINT(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
 }
 
 constexpr int whole_lanes(int count) { return round_up(count, lane_count); }
