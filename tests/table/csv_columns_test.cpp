@@ -2,13 +2,13 @@
 
 namespace semisup::test {
 
-BOOST_FIXTURE_TEST_SUITE(csv_columns, TableFiles)
-
 const std::string mixed =
     "say,color,size,label\n"
     "\"Good, GOOD dog\",red,1,a\n"
     ",Red ,n/a,b\n"
     "bad\u2014dog,blue,5,\n";
+
+BOOST_FIXTURE_TEST_SUITE(csv_columns, TableFiles)
 
 BOOST_AUTO_TEST_CASE(numbers_categories_and_words_are_separate_sparse_blocks) {
   const Table table = required(read(mixed, {.text{"say"}}));

@@ -2,10 +2,10 @@
 
 namespace semisup::test {
 
-BOOST_FIXTURE_TEST_SUITE(csv_forms, TableFiles)
-
 const std::string clean = "x,y,label\n1234.5,-2,cat\n0.25,4,\n3,7,dog\n";
 const std::string clean_result = "1234.5 -2 | 0.25 4 | 3 7 -> cat _ dog";
+
+BOOST_FIXTURE_TEST_SUITE(csv_forms, TableFiles)
 
 BOOST_AUTO_TEST_CASE(ordinary_variants_give_the_clean_result) {
   std::string utf16 = "\xFF\xFE";

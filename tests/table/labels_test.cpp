@@ -51,6 +51,12 @@ BOOST_AUTO_TEST_CASE(minus_one_beside_other_classes_needs_a_decision) {
   BOOST_TEST(labels_of(labeled({"-2", "-1", "0"})) == "-2 -1 0");
 }
 
+BOOST_AUTO_TEST_CASE(a_column_of_measurements_is_questioned) {
+  std::vector<std::string> prices(30);
+  for (int price = 0; std::string & text : prices) text = std::to_string(++price) + ".5";
+  BOOST_TEST(notes(labeled(prices), "30 classes among 30 labels"));
+}
+
 BOOST_AUTO_TEST_CASE(later_rows_keep_the_class_numbers) {
   const Table table = labeled({"dog", "cat", "skip"}, {.unlabeled_values{"skip"}});
   const Table more = required(read_like(with_labels({"DOG", "ant", "skip"}), table));

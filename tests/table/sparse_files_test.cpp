@@ -5,6 +5,8 @@
 
 namespace semisup::test {
 
+const std::string banner = "%%MatrixMarket matrix coordinate ";
+
 BOOST_FIXTURE_TEST_SUITE(sparse_files, TableFiles)
 
 BOOST_AUTO_TEST_CASE(libsvm_rows_stay_sparse) {
@@ -38,8 +40,6 @@ BOOST_AUTO_TEST_CASE(libsvm_faults_are_named) {
   }
   BOOST_TEST(refuses_file(read("1 1:1\n", {.views{"a"}}), "has no column names"));
 }
-
-const std::string banner = "%%MatrixMarket matrix coordinate ";
 
 BOOST_AUTO_TEST_CASE(matrix_market_kinds_are_read) {
   const auto matrix = [&](const std::string& rest) {

@@ -68,12 +68,19 @@ class LabelColumn {
     std::map<std::string_view, int> numbers;
     for (const std::string& name : names) numbers.emplace(name, static_cast<int>(numbers.size()));
     std::vector<Label> labels;
+    labels.reserve(spellings_.size());
     for (const Spelling& spelling : spellings_) {
       labels.push_back(spelling.name.empty() ? Label{} : numbers[spelling.name]);
     }
     table.labels.reserve(rows_.size());
     for (const int row : rows_) table.labels.push_back(labels[static_cast<std::size_t>(row)]);
     table.class_names = names;
+    const auto labeled = rows() - std::ranges::count(table.labels, Label{});
+    if (fresh.size() > 20 && 2 * std::ssize(fresh) > labeled) {
+      table.notes.push_back(
+          sentence("There are ", fresh.size(), " classes among ", labeled,
+                   " labels; check that these are classes, not ids or measurements."));
+    }
     return {};
   }
 
@@ -138,9 +145,9 @@ class LabelColumn {
                            Table& table) {
     static constexpr std::array<std::string_view, 9> doubtful_words{
         "-", "--", ".", "??", "none", "unknown", "missing", "tbd", "todo"};
-    std::vector<std::string> keys;
-    for (const std::string& name : table.schema.class_names) keys.push_back(label_key(name));
-    for (const std::string& name : fresh) keys.push_back(label_key(name));
+    std::vector<std::string> keys = table.schema.class_names;
+    keys.insert(keys.end(), fresh.begin(), fresh.end());
+    std::ranges::transform(keys, keys.begin(), label_key);
     for (const std::string& name : fresh) {
       const std::string key = label_key(name);
       if (contains(options.class_values, name) || contains(options.class_values, key)) continue;

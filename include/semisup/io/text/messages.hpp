@@ -29,11 +29,11 @@ std::string sentence(const Parts&... parts) {
 inline std::string excerpt(std::string_view text, std::size_t most) {
   std::string shown;
   while (!text.empty() && shown.size() < most) {
-    const char* start = text.data();
+    const std::string_view before = text;
     if (take_code_point(text) < ' ') {
       shown += '?';
     } else {
-      shown.append(start, text.data());
+      shown += taken(before, text);
     }
   }
   return text.empty() ? shown : shown + "...";

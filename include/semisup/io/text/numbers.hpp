@@ -16,10 +16,11 @@ namespace semisup::detail {
 /// optional would cost as much as the parsing.
 [[gnu::flatten]] inline double number_or_nan(std::string_view text, char decimal_mark) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const char* end = text.data() + text.size();
+  const char* first = text.data();
+  const char* end = first + text.size();
   double value = NAN;
   const fast_float::parse_options options{fast_float::chars_format::general, decimal_mark};
-  const auto read = fast_float::from_chars_advanced(text.data(), end, value, options);
+  const auto read = fast_float::from_chars_advanced(first, end, value, options);
   return read.ptr == end ? value : NAN;
 }
 
@@ -63,7 +64,7 @@ inline bool take_prefix(std::string_view& text, std::string_view prefix) {
 inline std::string_view take_currency(std::string_view& text) {
   std::string_view rest = text;
   if (rest.empty() || utf8proc_category(take_code_point(rest)) != UTF8PROC_CATEGORY_SC) return {};
-  const std::string_view symbol = text.substr(0, text.size() - rest.size());
+  const std::string_view symbol = taken(text, rest);
   text = trimmed(rest);
   return symbol;
 }

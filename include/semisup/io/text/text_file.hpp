@@ -19,7 +19,7 @@ class TextFile {
     SEMISUP_TRY(file.input_.append_to(file.raw_, 4));
     const std::string start{file.raw_.begin(), file.raw_.end()};
     if (start == "PK\3\4" || start == "\xD0\xCF\x11\xE0") {
-      return file.error("this is a workbook or an archive; save the table as CSV");
+      return file.error("this is a workbook or an archive such as .npz; save it as CSV or .npy");
     }
     if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) encoding = "UTF-16";
     if (start.starts_with("\xEF\xBB\xBF")) {

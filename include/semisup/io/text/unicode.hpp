@@ -56,6 +56,11 @@ inline std::int32_t take_code_point(std::string_view& text) {
   return code;
 }
 
+/// The start of `text` that was removed to leave `rest`.
+inline std::string_view taken(std::string_view text, std::string_view rest) {
+  return text.substr(0, text.size() - rest.size());
+}
+
 inline bool is_utf8(std::string_view text) {
   if (is_ascii(text)) return true;
   while (!text.empty()) {
@@ -98,14 +103,14 @@ void for_each_word(std::string_view text, const Body& body) {
     word.clear();
   };
   for (std::string_view rest = plain; !rest.empty();) {
-    const char* start = rest.data();
+    const std::string_view before = rest;
     const std::int32_t code = take_code_point(rest);
     const utf8proc_category_t category = utf8proc_category(code);
     const bool in_word = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
     const bool alone =
         category == UTF8PROC_CATEGORY_SO || (in_word && code >= 0x3040 && code <= 0x9FFF);
     if (alone || !in_word) end_word();
-    if (alone || in_word) word.append(start, rest.data());
+    if (alone || in_word) word += taken(before, rest);
     if (alone) end_word();
   }
   end_word();
