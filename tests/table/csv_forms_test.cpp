@@ -89,7 +89,7 @@ BOOST_AUTO_TEST_CASE(a_file_with_no_header_loses_no_row) {
 BOOST_AUTO_TEST_CASE(a_line_end_may_lie_across_two_reads) {
   // With lines of five bytes, one of five shifts puts a read's end between CR and LF.
   for (std::size_t shift = 0; shift < 5; ++shift) {
-    std::string bytes = std::string(262'000 + shift, 'x') + ",label\r\n";
+    std::string bytes = std::string(1 + shift, 'x') + ",label\r\n";
     for (int row = 0; row < 100; ++row) bytes += "7,a\r\n";
     BOOST_TEST(refuses_file(read(bytes + "7\r\n"), "line 102: the row has 1 cell"));
   }

@@ -78,7 +78,8 @@ class TextFile {
       : path_{std::move(path)}, input_{std::move(input)} {}
 
   bool read_more() {
-    const Result<std::uint64_t> count = input_.append_to(raw_, 1U << 18U);
+    const Result<std::uint64_t> count = input_.append_to(raw_, chunk_bytes_);
+    chunk_bytes_ = smaller(2 * chunk_bytes_, 1U << 18U);
     if (!count) status_ = count.error();
     if (!count || raw_.empty()) return false;
     const std::size_t before = text_.size();
@@ -124,6 +125,8 @@ class TextFile {
   std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> decoder_{nullptr, &iconv_close};
   std::vector<std::uint8_t> raw_;
   std::string text_;
+  /// It grows, so that a look at the first lines costs little.
+  unsigned chunk_bytes_{256};
   std::size_t start_{};
   std::int64_t line_{};
   bool after_return_{};
