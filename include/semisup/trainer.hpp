@@ -9,12 +9,24 @@ namespace semisup {
 
 namespace detail {
 
-/// The given policies, then the strategy's defaults, then its family's.
-template <class... Policies>
-constexpr auto with_all_defaults(const PolicySet<Policies...>& given) {
-  using Strategy = PolicyOf<PolicySet<Policies...>, StrategyKind>;
-  return given.with_defaults(Strategy::defaults()).with_defaults(Strategy::Family::defaults());
+/// The given policies, then the strategy's defaults, then its family's. A strategy may first hand
+/// over to another, which suits the other policies: it names that one in `HandOver<Given>`.
+template <class Given>
+constexpr auto with_all_defaults(const Given& given) {
+  using Strategy = PolicyOf<Given, StrategyKind>;
+  if constexpr (requires { typename Strategy::template HandOver<Given>; }) {
+    using Other = typename Strategy::template HandOver<Given>;
+    return with_all_defaults(PolicySet<Other>{Other{}}.with_defaults(given));
+  } else {
+    return given.with_defaults(Strategy::defaults()).with_defaults(Strategy::Family::defaults());
+  }
 }
+
+template <class... Policies>
+using AllPolicies = decltype(with_all_defaults(std::declval<PolicySet<Policies...>>()));
+
+template <class... Policies>
+using StrategyOf = PolicyOf<AllPolicies<Policies...>, StrategyKind>;
 
 /// Stops at the first mistake, so that the compiler prints one sentence for it.
 template <class... Policies>
@@ -27,14 +39,18 @@ consteval bool check_policies() {
   static_assert(!all_policies || strategies > 0,
                 "semisup: the trainer has no strategy; add one, such as Saas{}.");
   if constexpr (all_policies && strategies > 0) {
-    using Strategy = PolicyOf<PolicySet<Policies...>, StrategyKind>;
-    using Slots = decltype(with_all_defaults(std::declval<PolicySet<Strategy>>()));
-    using All = decltype(with_all_defaults(std::declval<PolicySet<Policies...>>()));
+    using Strategy = StrategyOf<Policies...>;
+    using Slots = AllPolicies<Strategy>;
+    using All = AllPolicies<Policies...>;
     if constexpr ((Policies::Kind::template check<
                        count_of_kind<typename Policies::Kind, Policies...>,
                        Slots::template has<typename Policies::Kind>>() &&
                    ...)) {
-      return Strategy::Family::template check<All>() && Strategy::template check<All>();
+      if constexpr (requires { Strategy::template check<All>(); }) {
+        return Strategy::Family::template check<All>() && Strategy::template check<All>();
+      } else {
+        return Strategy::Family::template check<All>();
+      }
     }
   }
   return false;
@@ -72,7 +88,7 @@ class Trainer {
       return invalid_data("a problem needs a shape, two or more classes, and labeled rows");
     }
     if constexpr (valid) {
-      using Family = typename PolicyOf<PolicySet<Policies...>, StrategyKind>::Family;
+      using Family = typename detail::StrategyOf<Policies...>::Family;
       return Family::workspace_bytes(problem, detail::with_all_defaults(policies_));
     } else {
       return {};
@@ -83,7 +99,7 @@ class Trainer {
   template <class Source>
   auto fit_with(Source arena, const Dataset& data, const FitOptions& options) const {
     if constexpr (valid) {
-      using Family = typename PolicyOf<PolicySet<Policies...>, StrategyKind>::Family;
+      using Family = typename detail::StrategyOf<Policies...>::Family;
       auto all = detail::with_all_defaults(policies_);
       const Result<Problem> problem = describe(data);
       return problem ? Family::fit(data, *problem, all, options, arena) : problem.error();

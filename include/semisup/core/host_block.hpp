@@ -23,17 +23,24 @@ class HostBlock {
     if (bytes <= physical_bytes()) {
       block.data_ = {std::calloc(static_cast<std::size_t>(bytes), 1), &std::free};
     }
-    if (!block.data_) {
-      return Error{ErrorCode::out_of_memory, "this run needs ", bytes >> 20U,
-                   " MiB of memory, more than is available; use a smaller batch or model"};
-    }
+    if (!block.data_) return too_large(bytes);
     prefer_huge_pages(block.data(), static_cast<std::size_t>(bytes));
     return block;
+  }
+
+  /// For memory that is taken in other ways.
+  static Status check_fits(std::uint64_t bytes) {
+    return bytes <= physical_bytes() ? Status{} : too_large(bytes);
   }
 
   [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(data_.get()); }
 
  private:
+  static Error too_large(std::uint64_t bytes) {
+    return Error{ErrorCode::out_of_memory, "this run needs ", bytes >> 20U,
+                 " MiB of memory, more than is available; use a smaller batch or model"};
+  }
+
 #ifdef __linux__
   // Linux grants more than it has and kills the process later.
   static std::uint64_t physical_bytes() {

@@ -54,4 +54,19 @@ struct FinalPhase {
 template <class P>
 FinalPhase(P) -> FinalPhase<P>;
 
+SEMISUP_POLICY_KIND(SecondViewKind, "SecondView{} model", "keep one");
+
+/// Gives co-training's second view a model of its own.
+template <class Model>
+struct SecondView {
+  using Kind = SecondViewKind;
+  Model model{};
+};
+
+template <class Model>
+SecondView(Model) -> SecondView<Model>;
+
+/// In SecondView{}: a model like the first view's.
+struct SameModel {};
+
 }  // namespace semisup

@@ -22,7 +22,7 @@ struct Strides {
 };
 
 /// Where the values of sparse rows lie, in the compressed sparse row (CSR) form.
-struct SparseIndex {
+struct SparseLayout {
   /// Null for dense rows.
   const int* row_starts{};
   /// Null when each row ends where the next one starts.
@@ -43,7 +43,7 @@ struct Samples {
   Strides strides{};
   /// Why the array cannot be read as samples, if it cannot. It is reported when the view is used.
   const char* defect{};
-  SparseIndex sparse{};
+  SparseLayout sparse{};
 
   [[nodiscard]] bool is_sparse() const { return sparse.row_starts != nullptr; }
 

@@ -27,12 +27,6 @@ struct Dataset {
   /// For each column, the view (0, 1, ...) that it belongs to. Each view is scaled on its own, and
   /// co-training sets view 0 against the rest. Empty: one view.
   std::span<const int> views{};
-  /// For graph strategies: a square matrix of edge weights. Unset: a neighbor graph is built.
-  std::optional<Samples> graph{};
-  /// For strategies that balance classes: a weight for each class. Empty: the labels' shares.
-  std::span<const float> class_prior{};
-  /// For Supervised on a network: how much each row counts. Empty: all count alike.
-  std::span<const float> weights{};
 };
 
 /// Calls `body(class number)` for each class that has a label, in rising order, with no heap.
@@ -74,6 +68,17 @@ inline Status check_validation(const Dataset& data) {
   return {};
 }
 
+inline Status check_views(const Dataset& data) {
+  const Index columns = data.samples.shape.size();
+  if (data.views.empty()) return {};
+  if (std::ssize(data.views) != columns) {
+    return invalid_data("views has ", data.views.size(), " entries for ", columns, " columns");
+  }
+  const auto [least, most] = std::ranges::minmax(data.views);
+  if (least < 0 || most >= columns) return invalid_data("views must be numbered 0, 1, ...");
+  return {};
+}
+
 }  // namespace detail
 
 /// Checks the data and measures it.
@@ -84,7 +89,7 @@ inline Result<Problem> describe(const Dataset& data) {
         "there are ", data.samples.rows, " samples but ", data.labels.size(),
         " labels; give one for each row, and semisup::unlabeled where none is known");
   }
-  SEMISUP_TRY(detail::check_validation(data));
+  SEMISUP_TRY(first_error(detail::check_validation(data), detail::check_views(data)));
   Problem problem{.shape = data.samples.shape,
                   .validation = static_cast<int>(data.validation.samples.rows)};
   for (const Label& label : data.labels) {

@@ -6,6 +6,8 @@
 
 namespace semisup {
 
+struct LabelsOnly;
+
 /// Trains on the labeled rows alone: the baseline that other strategies have to beat.
 struct Supervised {
   using Kind = StrategyKind;
@@ -14,6 +16,13 @@ struct Supervised {
   /// Unset: 6,000, or 30 epochs if that is more. Augmentation lets few labels repay long training.
   std::optional<int> steps{};
   int batch{64};
+  /// How much each labeled row counts, read during fit(). Empty: all count alike.
+  std::span<const float> row_weights{};
+
+  /// The options above are for networks.
+  template <class Given>
+    requires(Given::template has<ModelKind> && !NetworkModel<PolicyOf<Given, ModelKind>>)
+  using HandOver = LabelsOnly;
 
   static constexpr auto defaults() { return PolicySet{Sgd{}, CosineRate{}}; }
 
@@ -28,22 +37,28 @@ struct Supervised {
     int steps;
     int steps_per_epoch;
     int batch;
+    std::span<const float> row_weights;
 
     [[nodiscard]] constexpr Needs needs() const { return {batch, Descent::state_slots}; }
-    static constexpr std::monostate lay_out(Arena& /*arena*/) { return {}; }
+    constexpr float* lay_out(Arena& arena) const {
+      return row_weights.empty() ? nullptr : arena.take<float>(std::ssize(row_weights));
+    }
 
     template <class Session>
-    Status train(Session& session, std::string_view phase, float done_after) const {
+    Status train(Session& session, std::string_view phase, float done_after,
+                 const float* weights = nullptr) const {
       const Round round{phase, 1, steps, steps_per_epoch, 0, done_after};
       return session.train(round, descent.schedule, [&] {
-        session.update(descent.optimizer, session.labeled_part(batch, 1));
+        session.update(descent.optimizer, session.labeled_part(batch, 1, weights));
       });
     }
 
     template <class Session>
-    Status run(Session& session, std::monostate /*buffers*/) const {
+    Status run(Session& session, float* weights) const {
+      if (weights != nullptr)
+        session.engine.upload(weights, row_weights.data(), std::ssize(row_weights));
       SEMISUP_TRY(session.start());
-      SEMISUP_TRY(train(session, "supervised", 1));
+      SEMISUP_TRY(train(session, "supervised", 1, weights));
       session.refresh_statistics(session.buffers.rows.labeled_list(), batch);
       return {};
     }
@@ -56,7 +71,11 @@ struct Supervised {
     const int epoch = ceil_div(problem.labeled, batch);
     const int total = steps.value_or(clamped<Index>(Index{30} * epoch, 6000, max_steps));
     SEMISUP_TRY(check_count("steps", total, max_steps));
-    return Algorithm<Descent>{*descent, total, epoch, batch};
+    if (!row_weights.empty() && (std::ssize(row_weights) != problem.labeled ||
+                                 !std::ranges::all_of(row_weights, is_positive))) {
+      return invalid_option("row_weights needs a number above 0 for each labeled row");
+    }
+    return Algorithm<Descent>{*descent, total, epoch, batch, row_weights};
   }
 
   template <class Policies>

@@ -43,11 +43,14 @@ struct PosteriorLoss {
 /// Against each member's class.
 struct CrossEntropy {
   const int* classes;
+  /// One for each member, or null.
+  const float* weights{};
 
   SEMISUP_HOST_DEVICE float operator()(int member, RowView<const float> log_probabilities,
                                        RowView<float> gradient) const {
-    gradient[classes[member]] = -1;
-    return -log_probabilities[classes[member]];
+    const float weight = weights != nullptr ? weights[member] : 1;
+    gradient[classes[member]] = -weight;
+    return -weight * log_probabilities[classes[member]];
   }
 };
 

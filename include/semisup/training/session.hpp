@@ -115,8 +115,9 @@ class Session {
     return {buffers.posterior.device, input.problem.unlabeled, input.problem.classes};
   }
 
-  [[nodiscard]] Part<CrossEntropy> labeled_part(int size, float weight) const {
-    return {buffers.rows.labeled_list(), size, weight, {buffers.rows.classes.device}};
+  [[nodiscard]] Part<CrossEntropy> labeled_part(int size, float weight,
+                                                const float* row_weights = nullptr) const {
+    return {buffers.rows.labeled_list(), size, weight, {buffers.rows.classes.device, row_weights}};
   }
 
   /// Trains from fresh weights, or on from where the counters stand. `step()` calls update().

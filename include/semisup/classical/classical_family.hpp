@@ -1,0 +1,138 @@
+#pragma once
+
+#include <semisup/backend/eigen_cpu.hpp>
+#include <semisup/classical/classical_fit.hpp>
+#include <semisup/classical/scaling.hpp>
+#include <semisup/classical/task.hpp>
+#include <semisup/model/networks.hpp>
+#include <semisup/training/fit_options.hpp>
+#include <semisup/training/resources.hpp>
+
+namespace semisup {
+
+/// Whether the trainer's model, or its second one, is a network.
+template <class Policies>
+consteval bool has_network() {
+  bool found = false;
+  if constexpr (Policies::template has<ModelKind>)
+    found |= NetworkModel<PolicyOf<Policies, ModelKind>>;
+  if constexpr (Policies::template has<SecondViewKind>) {
+    found |= NetworkModel<decltype(PolicyOf<Policies, SecondViewKind>::model)>;
+  }
+  return found;
+}
+
+/// Fits with any strategy that works on a matrix of features: scales the samples, hands the
+/// strategy's `solve(task, policies)` a Task, and wraps its Solution.
+class ClassicalFamily {
+ public:
+  static constexpr auto defaults() { return PolicySet{EigenCpu{}, Scaling{}}; }
+
+  template <class Policies>
+  static consteval bool check() {
+    constexpr bool runs =
+        has_network<Policies>() || std::same_as<PolicyOf<Policies, BackendKind>, EigenCpu>;
+    static_assert(runs,
+                  "semisup: only networks run on a GPU, and this trainer has none; remove the "
+                  "backend.");
+    return runs;
+  }
+
+  template <class Policies>
+  static constexpr Result<std::uint64_t> workspace_bytes(const Problem& /*problem*/,
+                                                         const Policies& /*policies*/) {
+    return invalid_option("this strategy takes its memory from the heap, not from an arena");
+  }
+
+  template <class Policies>
+  using SolutionOf = ValueOf<decltype(std::declval<PolicyOf<Policies, StrategyKind>>().solve(
+      std::declval<const Task&>(), std::declval<const Policies&>()))>;
+
+  template <class Policies, class Source>
+  static auto fit(const Dataset& data, const Problem& problem, Policies& policies,
+                  const FitOptions& options, Source /*arena*/)
+      -> Result<ClassicalFit<decltype(SolutionOf<Policies>::model)>> {
+    using Fit = ClassicalFit<decltype(SolutionOf<Policies>::model)>;
+    static_assert(
+        std::same_as<Source, OwnArena>,
+        "semisup: this strategy takes its memory from the heap; call fit(), not fit_in().");
+    if (!options.initial_weights.empty()) {
+      return invalid_option("initial_weights is for strategies that train one network");
+    }
+    const Result<int> threads = thread_count(policies.template get<BackendKind>());
+    SEMISUP_TRY(threads);
+    const ThreadScope scope{*threads};
+
+    const auto& strategy = policies.template get<StrategyKind>();
+    Scaler scaler = policies.template get<ScalingKind>().fit(
+        data, [&](int view) { return wants_raw<Policies>(view); });
+    std::vector<int> classes;
+    for_each_class(data.labels, [&](int number) { classes.push_back(number); });
+    NoState state;
+    Context context{options.seed, [&](const Progress& progress) {
+                      return notify_epoch(policies, progress, state);
+                    }};
+    context.remarks.used_unlabeled = problem.unlabeled > 0;
+    Task task{scaler(data.samples), scaler.feature_views(), problem.classes, {}, {}, context};
+    sort_rows(data.labels, classes, task);
+
+    SEMISUP_TRY(notify_start(policies, state));
+    auto solution = strategy.solve(task, std::as_const(policies));
+    notify_finish(policies);
+    SEMISUP_TRY(solution);
+    Result<Matrix> posterior = Matrix(0, problem.classes);
+    if (solution->posterior) {
+      posterior = std::move(*solution->posterior);
+    } else if (problem.unlabeled > 0) {
+      posterior = solution->model.predict_proba(task.features.select(task.unlabeled));
+    }
+    SEMISUP_TRY(posterior);
+    SEMISUP_TRY(Fit::check_finite(*posterior));
+    return Fit{{std::move(scaler), std::move(solution->model), std::move(classes), *threads,
+                std::move(task.unlabeled), std::move(*posterior), std::move(solution->unreached),
+                std::move(context.remarks)}};
+  }
+
+ private:
+  /// These strategies have no arrays to show an observer.
+  struct NoState {
+    void visit(const auto& /*visitor*/) const {}
+  };
+
+  template <class Model>
+  static constexpr bool takes_raw = wants_raw_values<Model> || NetworkModel<Model>;
+
+  template <class Policies>
+  static bool wants_raw([[maybe_unused]] int view) {
+    if constexpr (Policies::template has<SecondViewKind>) {
+      using Second = decltype(PolicyOf<Policies, SecondViewKind>::model);
+      if (view > 0 && !std::same_as<Second, SameModel>) return takes_raw<Second>;
+    }
+    if constexpr (Policies::template has<ModelKind>)
+      return takes_raw<PolicyOf<Policies, ModelKind>>;
+    return false;
+  }
+
+  template <class Backend>
+  static Result<int> thread_count(const Backend& backend) {
+    if constexpr (std::same_as<Backend, EigenCpu>) {
+      SEMISUP_TRY(backend.make_engine());
+      return backend.threads;
+    } else {
+      return 0;
+    }
+  }
+
+  static void sort_rows(std::span<const Label> labels, std::span<const int> classes, Task& task) {
+    for (int row = 0; row < std::ssize(labels); ++row) {
+      if (const Label& label = labels[row]) {
+        task.labeled.add(
+            row, static_cast<int>(std::ranges::lower_bound(classes, *label) - classes.begin()));
+      } else {
+        task.unlabeled.push_back(row);
+      }
+    }
+  }
+};
+
+}  // namespace semisup

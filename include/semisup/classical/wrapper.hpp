@@ -1,0 +1,68 @@
+#pragma once
+
+#include <semisup/classical/classical_family.hpp>
+#include <semisup/classical/network_classifier.hpp>
+#include <semisup/model/logistic_regression.hpp>
+
+// What the strategies that wrap a classifier share.
+namespace semisup::wrapper {
+
+/// All but the model are for networks.
+constexpr auto defaults() {
+  return PolicySet{LogisticRegression{}, Sgd{}, CosineRate{}, StrongAugmentation{}};
+}
+
+template <class Model>
+consteval bool check_model() {
+  constexpr bool fits = NetworkModel<Model> || Classifier<Model>;
+  static_assert(fits,
+                "semisup: this strategy needs a network or a classifier, whose fit(examples) gives "
+                "a Result with a model that has predict_proba(features).");
+  return fits;
+}
+
+template <class... Policies>
+consteval bool sets_network_options(const PolicySet<Policies...>* /*all*/) {
+  return count_of_kind<OptimizerKind, Policies...> > 1 ||
+         count_of_kind<ScheduleKind, Policies...> > 1 ||
+         count_of_kind<AugmentationKind, Policies...> > 1;
+}
+
+template <class Policies>
+consteval bool check() {
+  constexpr bool used =
+      has_network<Policies>() || !sets_network_options(static_cast<Policies*>(nullptr));
+  static_assert(used,
+                "semisup: an optimizer, schedule or augmentation is for a network, and this "
+                "trainer has none; remove it.");
+  return used && check_model<PolicyOf<Policies, ModelKind>>();
+}
+
+/// `model` as a classifier.
+template <class Model, class Policies>
+auto classifier(const Model& model, const Policies& policies) {
+  if constexpr (NetworkModel<Model>) {
+    return NetworkClassifier{Supervised{},
+                             model,
+                             policies.template get<OptimizerKind>(),
+                             policies.template get<ScheduleKind>(),
+                             policies.template get<AugmentationKind>(),
+                             policies.template get<BackendKind>()};
+  } else {
+    return model;
+  }
+}
+
+template <class Policies>
+auto classifier(const Policies& policies) {
+  return classifier(policies.template get<ModelKind>(), policies);
+}
+
+template <class Policies>
+using FittedOf = FittedBy<decltype(classifier(std::declval<const Policies&>()))>;
+
+/// A classifier may say that its fits take long, and wrappers then make fewer of them.
+template <class Model>
+inline constexpr bool is_slow = requires { requires Model::is_slow; };
+
+}  // namespace semisup::wrapper

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <semisup/model/linear.hpp>
+
+namespace semisup {
+
+/// Multinomial logistic regression with an L2 penalty.
+struct LogisticRegression {
+  using Kind = ModelKind;
+
+  /// The weight of the rows' summed loss against |W|^2 / 2, as scikit-learn's C. Unset: 15 over
+  /// the rows' variance.
+  std::optional<float> c{};
+  /// For the gradient's length, relative to that at zero.
+  float tolerance{1e-3F};
+  int max_steps{1000};
+
+  struct Loss {
+    double operator()(Matrix& scores, int outputs, const int* classes, const float* weights) const {
+      float right[block_rows];
+      float log_sums[block_rows];
+      for (Index row = 0; row < scores.rows(); ++row) right[row] = scores(row, classes[row]);
+      softmax_block(scores, {0, scores.rows()}, outputs, log_sums);
+      double loss = 0;
+      for (Index row = 0; row < scores.rows(); ++row) {
+        loss += static_cast<double>(weights[row] * (log_sums[row] - right[row]));
+        scores(row, classes[row]) -= 1;
+        scores.row(row) *= weights[row];
+      }
+      return loss;
+    }
+  };
+
+  [[nodiscard]] Result<LinearModel> fit(const Examples& examples) const {
+    return fit_from(examples, nullptr);
+  }
+
+  [[nodiscard]] Result<LinearModel> fit(const Examples& examples,
+                                        const LinearModel& earlier) const {
+    return fit_from(examples, &earlier.scores);
+  }
+
+ private:
+  [[nodiscard]] Result<LinearModel> fit_from(const Examples& examples,
+                                             const AffineMap* start) const {
+    const ColumnMoments moments{examples.rows};
+    // With two classes, the usual single weight vector is the difference of our two.
+    const double binary = examples.class_count == 2 ? 0.5 : 1;
+    const double strength = binary * (c ? static_cast<double>(*c) : 15 / moments.spread());
+    Result<AffineMap> scores =
+        LinearProblem<Loss>{examples, strength, moments}.solve(tolerance, max_steps, start);
+    SEMISUP_TRY(scores);
+    return LinearModel{std::move(*scores)};
+  }
+};
+
+}  // namespace semisup

@@ -1,0 +1,188 @@
+#pragma once
+
+#include <semisup/classical/classifier.hpp>
+#include <semisup/numeric/centers.hpp>
+#include <semisup/training/descent.hpp>
+
+// Expectation maximization for any mixture. It serves as a classifier, a clusterer and the Em
+// strategy, which differ only in the classes that each row may belong to.
+namespace semisup {
+
+/// `estimator(features)` gives a Result with an object whose `estimate(weights)` fits one
+/// component to each column of row weights. Components have `log_density(features)` and
+/// `log_prior`.
+template <class P>
+concept Mixture =
+    OfKind<P, ModelKind> && requires(const P model, const Features features, const Matrix weights) {
+      { model.components } -> std::convertible_to<int>;
+      {
+        model.estimator(features)->estimate(weights)->log_density(features)
+      } -> std::convertible_to<Result<Matrix>>;
+    };
+
+template <class Components>
+struct MixtureModel {
+  /// Those of class 0 first.
+  Components components;
+  Eigen::RowVectorXf log_shares;
+  int per_class{1};
+
+  /// log p(row, component)
+  [[nodiscard]] Result<Matrix> log_joint(const Features& features) const {
+    Result<Matrix> joint = components.log_density(features);
+    if (joint) joint->rowwise() += log_shares;
+    return joint;
+  }
+
+  [[nodiscard]] Result<Matrix> predict_proba(const Features& features) const {
+    Result<Matrix> joint = log_joint(features);
+    SEMISUP_TRY(joint);
+    const Matrix parts = softmax(std::move(*joint));
+    Matrix sums = Matrix::Zero(parts.rows(), parts.cols() / per_class);
+    for (Index at = 0; at < parts.size(); ++at) sums.data()[at / per_class] += parts.data()[at];
+    return sums;
+  }
+};
+
+struct EmSettings {
+  /// Stop when a step raises the objective by less than this for each unit of row weight.
+  float tolerance{1e-3F};
+  int max_steps{300};
+  /// Fixed class shares. Empty: they are estimated.
+  std::span<const float> prior{};
+  /// Whether the observers hear of each step.
+  bool reports{false};
+};
+
+template <class Policy>
+class EmSolver {
+ public:
+  using Estimator = ValueOf<decltype(std::declval<Policy>().estimator(Features{}))>;
+  using Model = MixtureModel<ValueOf<decltype(std::declval<Estimator>().estimate(Matrix{}))>>;
+
+  struct Rows {
+    Features features;
+    /// A row's class, if it is known.
+    std::span<const std::optional<int>> known;
+    std::span<const float> weights;
+    int classes;
+  };
+
+  static Result<Model> solve(const Policy& policy, const Rows& rows, const EmSettings& settings,
+                             Context& context) {
+    SEMISUP_TRY(first_error(check_count("components", policy.components, 1 << 16),
+                            check_count("max_steps", settings.max_steps, max_steps)));
+    if (!within(settings.tolerance, 0)) return invalid_option("tolerance must be 0 or more");
+    const Result<Estimator> estimator = policy.estimator(rows.features);
+    SEMISUP_TRY(estimator);
+    return EmSolver{*estimator, rows, settings, context}.run(policy.components);
+  }
+
+  /// A classifier's fit: every row's class is known.
+  static Result<Model> fit(const Policy& policy, const Examples& examples) {
+    const std::vector<std::optional<int>> known{examples.classes.begin(), examples.classes.end()};
+    return solve(policy, {examples.rows, known, examples.weights, examples.class_count}, {},
+                 examples.context);
+  }
+
+ private:
+  EmSolver(const Estimator& estimator, const Rows& rows, const EmSettings& settings,
+           Context& context)
+      : estimator_{estimator}, rows_{rows}, settings_{settings}, context_{context} {}
+
+  Result<Model> run(int per_class) const {
+    Matrix responsibilities = Matrix::Zero(rows_.features.rows(), rows_.classes);
+    for (Index row = 0; row < responsibilities.rows(); ++row) {
+      if (const auto& known = rows_.known[row]) responsibilities(row, *known) = rows_.weights[row];
+    }
+    Result<Model> model = maximize(responsibilities);
+    SEMISUP_TRY(model);
+    if (per_class == 1 && std::ranges::count(rows_.known, std::optional<int>{}) == 0) return model;
+    SEMISUP_TRY(expect(*model, responsibilities));
+    if (per_class > 1) responsibilities = split(responsibilities, per_class);
+
+    double before = -std::numeric_limits<double>::infinity();
+    for (int step = 0; step < settings_.max_steps; ++step) {
+      model = maximize(responsibilities);
+      SEMISUP_TRY(model);
+      const Result<double> objective = expect(*model, responsibilities);
+      SEMISUP_TRY(objective);
+      if (settings_.reports)
+        SEMISUP_TRY(context_.report("em", step, settings_.max_steps, -*objective));
+      if (std::abs(*objective - before) < static_cast<double>(settings_.tolerance)) return model;
+      before = *objective;
+    }
+    context_.not_converged("EM", "max_steps");
+    return model;
+  }
+
+  /// The M step.
+  Result<Model> maximize(const Matrix& responsibilities) const {
+    auto components = estimator_.estimate(responsibilities);
+    SEMISUP_TRY(components);
+    const auto per_class = static_cast<int>(responsibilities.cols() / rows_.classes);
+    Eigen::RowVectorXd shares = Eigen::RowVectorXd::Constant(responsibilities.cols(), 1e-10);
+    for (Index row = 0; row < responsibilities.rows(); ++row)
+      shares += responsibilities.row(row).cast<double>();
+    for (Index k = 0; k < std::ssize(settings_.prior); ++k) {
+      auto own = shares.segment(k * per_class, per_class);
+      own *= static_cast<double>(settings_.prior[k]) / own.sum();
+    }
+    return Model{std::move(*components), (shares / shares.sum()).array().log().cast<float>(),
+                 per_class};
+  }
+
+  /// The E step. Responsibilities come out times their row's weight. Gives the objective: the log
+  /// likelihood and the log prior, over the total weight.
+  Result<double> expect(const Model& model, Matrix& responsibilities) const {
+    Result<Matrix> joint = model.log_joint(rows_.features);
+    SEMISUP_TRY(joint);
+    responsibilities = std::move(*joint);
+    const Index count = responsibilities.cols();
+    const double likelihood =
+        sum_blocks(responsibilities.rows(), 0.0, [&](Range part, double& sum) {
+          const auto rule_out = [&](Index row, float value) {
+            const auto& known = rows_.known[row];
+            for (Index at = 0; known && at < count; ++at) {
+              if (at / model.per_class != *known) responsibilities(row, at) = value;
+            }
+          };
+          float log_sums[block_rows];
+          for (Index row = part.begin; row < part.end; ++row) rule_out(row, -largest_float);
+          softmax_block(responsibilities, part, count, log_sums);
+          for (Index row = part.begin; row < part.end; ++row) {
+            rule_out(row, 0);
+            responsibilities.row(row) *= rows_.weights[row];
+            sum += static_cast<double>(rows_.weights[row] * log_sums[row - part.begin]);
+          }
+        });
+    if (!std::isfinite(likelihood))
+      return Error{ErrorCode::diverged, "EM's objective is not finite"};
+    return (likelihood + model.components.log_prior) /
+           std::accumulate(rows_.weights.begin(), rows_.weights.end(), 0.0);
+  }
+
+  /// Shares each class's rows out among its components, by k-means.
+  [[nodiscard]] Matrix split(const Matrix& by_class, int per_class) const {
+    Matrix parts = Matrix::Zero(by_class.rows(), Index{rows_.classes} * per_class);
+    for (Index first = 0;
+         const auto& members : members_by_group(best_columns(by_class), rows_.classes)) {
+      const Features own = rows_.features.select(members);
+      Centers centers = spread_centers(own, per_class, context_.next_key());
+      refine_centers(own, centers, 10, 0);
+      for (std::size_t at = 0; const int center : centers.assign(own)) {
+        const int row = members[at++];
+        parts(row, first + center) = rows_.weights[row];
+      }
+      first += per_class;
+    }
+    return parts;
+  }
+
+  const Estimator& estimator_;
+  const Rows& rows_;
+  const EmSettings& settings_;
+  Context& context_;
+};
+
+}  // namespace semisup

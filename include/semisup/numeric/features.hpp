@@ -1,0 +1,152 @@
+#pragma once
+
+#include <memory>
+#include <semisup/core/sparse.hpp>
+#include <semisup/numeric/dense.hpp>
+
+namespace semisup {
+
+/// Builds a sparse matrix row by row, with rising columns in each row.
+class SparseBuilder {
+ public:
+  SparseBuilder(Index rows, Index columns)
+      : matrix_{std::make_shared<SparseMatrix>(rows, columns)} {}
+
+  void start_row() { matrix_->startVec(++row_); }
+  void add(int column, float value) { matrix_->insertBack(row_, column) = value; }
+  void reserve(Index entries) { matrix_->reserve(entries); }
+
+  /// Shared, since Eigen 3.4 cannot move a sparse matrix.
+  std::shared_ptr<const SparseMatrix> finish() {
+    matrix_->finalize();
+    return std::move(matrix_);
+  }
+
+ private:
+  std::shared_ptr<SparseMatrix> matrix_;
+  Index row_{-1};
+};
+
+/// Calls `body(column, value)` for the stored entries of a row of a compressed matrix.
+template <class Body>
+void for_each_entry(const SparseMatrix& matrix, Index row, const Body& body) {
+  const int* columns = matrix.innerIndexPtr();
+  const float* values = matrix.valuePtr();
+  const int end = matrix.outerIndexPtr()[row + 1];
+  for (int at = matrix.outerIndexPtr()[row]; at < end; ++at) body(columns[at], values[at]);
+}
+
+/// Rows of floats, dense or sparse, as classifiers get them. They never change, and copies share
+/// their memory.
+class Features {
+ public:
+  Features() = default;
+  /// `image` is a row's shape, if it is not flat.
+  explicit Features(Matrix dense, Shape image = {})
+      : dense_{std::make_shared<const Matrix>(std::move(dense))}, image_{image} {}
+  explicit Features(std::shared_ptr<const SparseMatrix> sparse) : sparse_{std::move(sparse)} {}
+
+  [[nodiscard]] bool is_sparse() const { return sparse_ != nullptr; }
+  /// Only if not is_sparse().
+  [[nodiscard]] const Matrix& dense() const { return *dense_; }
+  /// Only if is_sparse().
+  [[nodiscard]] const SparseMatrix& sparse() const { return *sparse_; }
+
+  [[nodiscard]] Index rows() const { return is_sparse() ? sparse_->rows() : dense_->rows(); }
+  [[nodiscard]] Index columns() const { return is_sparse() ? sparse_->cols() : dense_->cols(); }
+
+  [[nodiscard]] Samples samples() const {
+    if (is_sparse()) return view(*sparse_);
+    return image_.is_flat() ? view(*dense_) : view(*dense_, image_);
+  }
+
+  /// Calls `body(column, value)` for a row's stored values.
+  template <class Body>
+  void for_each_entry(Index row, const Body& body) const {
+    if (is_sparse()) return semisup::for_each_entry(*sparse_, row, body);
+    const float* values = row_of(*dense_, row);
+    for (int column = 0, end = static_cast<int>(dense_->cols()); column < end; ++column) {
+      body(column, values[column]);
+    }
+  }
+
+  [[nodiscard]] Features select(std::span<const int> chosen) const {
+    if (!is_sparse()) return Features{picked_rows(*dense_, chosen), image_};
+    SparseBuilder part{std::ssize(chosen), columns()};
+    for (const int row : chosen) {
+      part.start_row();
+      for_each_entry(row, [&](int column, float value) { part.add(column, value); });
+    }
+    return Features{part.finish()};
+  }
+
+  /// `chosen` must rise.
+  [[nodiscard]] Features select_columns(std::span<const int> chosen) const {
+    if (!is_sparse()) {
+      Matrix part(rows(), std::ssize(chosen));
+      float* to = part.data();
+      for (Index row = 0; row < rows(); ++row) {
+        for (const int column : chosen) *to++ = row_of(*dense_, row)[column];
+      }
+      return Features{std::move(part)};
+    }
+    std::vector<int> place = filled(columns(), -1);
+    for (int at = 0; const int column : chosen) place[column] = at++;
+    SparseBuilder part{rows(), std::ssize(chosen)};
+    for (Index row = 0; row < rows(); ++row) {
+      part.start_row();
+      for_each_entry(row, [&](int column, float value) {
+        if (place[column] >= 0) part.add(place[column], value);
+      });
+    }
+    return Features{part.finish()};
+  }
+
+  /// Each value squared.
+  [[nodiscard]] Features squared() const {
+    if (!is_sparse()) return Features{dense_->cwiseAbs2()};
+    auto squares = std::make_shared<SparseMatrix>(*sparse_);
+    for (float& value : std::span(squares->valuePtr(), squares->nonZeros())) value *= value;
+    return Features{std::move(squares)};
+  }
+
+  [[nodiscard]] float squared_norm(Index row) const {
+    double sum = 0;
+    for_each_entry(row, [&](int /*column*/, double value) { sum += value * value; });
+    return static_cast<float>(sum);
+  }
+
+ private:
+  std::shared_ptr<const Matrix> dense_;
+  std::shared_ptr<const SparseMatrix> sparse_;
+  Shape image_{};
+};
+
+struct ColumnMoments {
+  Eigen::ArrayXd mean;
+  Eigen::ArrayXd variance;
+
+  explicit ColumnMoments(const Features& features)
+      : mean{Eigen::ArrayXd::Zero(features.columns())}, variance{mean} {
+    for (Index row = 0; row < features.rows(); ++row) {
+      features.for_each_entry(row, [&](int column, double value) {
+        mean[column] += value;
+        variance[column] += value * value;
+      });
+    }
+    const auto count = static_cast<double>(features.rows());
+    for (Index column = 0; column < mean.size(); ++column) {
+      mean[column] /= count;
+      variance[column] = larger(variance[column] / count - mean[column] * mean[column], 0.0);
+    }
+  }
+
+  /// The mean squared distance to the center, or 1 if all rows are alike. Defaults are relative
+  /// to it, so they do not depend on the unit.
+  [[nodiscard]] double spread() const {
+    const double total = variance.sum();
+    return total > 0 ? total : 1;
+  }
+};
+
+}  // namespace semisup
