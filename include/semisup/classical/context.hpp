@@ -45,7 +45,8 @@ class Context {
   }
 
   /// Tells the observers that a round is over. An error means that one of them ended the run.
-  Status report(std::string_view phase, int round, int rounds, double loss) const {
+  Status report(std::string_view phase, int round, int rounds, double loss,
+                std::span<const float> class_shares = {}) const {
     if (!listener_) return {};
     return listener_({.phase = phase,
                       .round = round,
@@ -53,7 +54,8 @@ class Context {
                       .step = round + 1,
                       .steps = rounds,
                       .loss = static_cast<float>(loss),
-                      .done = static_cast<float>(round + 1) / static_cast<float>(rounds)});
+                      .done = static_cast<float>(round + 1) / static_cast<float>(rounds),
+                      .class_shares = class_shares});
   }
 
  private:

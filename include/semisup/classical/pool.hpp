@@ -58,6 +58,14 @@ class Pool {
   /// Rising.
   [[nodiscard]] std::span<const int> rows() const { return rows_; }
 
+  /// Each class's share of the rows that were taken.
+  [[nodiscard]] std::vector<float> taken_shares() const {
+    std::vector<float> shares{taken_.begin(), taken_.end()};
+    const float total = std::accumulate(shares.begin(), shares.end(), 0.F);
+    for (float& share : shares) share /= total;
+    return shares;
+  }
+
   /// Chooses among `eligible`, which are positions in rows() and in `probabilities`, and adds the
   /// chosen to `lesson`. They stay in rows() until end_round().
   Status take(const Matrix& probabilities, std::vector<int> eligible, Lesson& lesson) {

@@ -41,29 +41,39 @@ inline std::string confidence_cell(float confidence) {
 
 }  // namespace detail
 
-/// Writes CSV with the columns row, id, label, confidence and source. `ids` may be empty.
-inline Status write_label_file(const std::filesystem::path& path, std::span<const RowLabel> rows,
-                               std::span<const std::string> class_names,
-                               std::span<const std::string> ids = {}) {
+/// Gives `write(text)` CSV with the columns row, id, label, confidence and source. `ids` may be
+/// empty.
+template <class Write>
+Status write_label_csv(const Write& write, std::span<const RowLabel> rows,
+                       std::span<const std::string> class_names,
+                       std::span<const std::string> ids = {}) {
   using namespace detail;
   static constexpr std::array<std::string_view, 4> sources{"given", "inferred", "unreached",
                                                            "abstained"};
   if (!ids.empty() && ids.size() != rows.size()) {
     return invalid_data("there are ", rows.size(), " rows to write but ", ids.size(), " ids");
   }
-  Result<OutputFile> file = OutputFile::create(path);
-  SEMISUP_TRY(file);
-  file->write("row,id,label,confidence,source\n");
+  write("row,id,label,confidence,source\n");
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const Label label = rows[row].label;
     if (label && (*label < 0 || *label >= std::ssize(class_names))) {
       return invalid_data("row ", row, " has class ", *label, ", which has no name");
     }
-    file->write(sentence(row, ",", ids.empty() ? "" : csv_cell(ids[row]), ",",
-                         label ? csv_cell(class_names[static_cast<std::size_t>(*label)]) : "", ",",
-                         confidence_cell(rows[row].confidence), ",",
-                         sources[static_cast<std::size_t>(rows[row].source)], "\n"));
+    write(sentence(row, ",", ids.empty() ? "" : csv_cell(ids[row]), ",",
+                   label ? csv_cell(class_names[static_cast<std::size_t>(*label)]) : "", ",",
+                   confidence_cell(rows[row].confidence), ",",
+                   sources[static_cast<std::size_t>(rows[row].source)], "\n"));
   }
+  return {};
+}
+
+inline Status write_label_file(const std::filesystem::path& path, std::span<const RowLabel> rows,
+                               std::span<const std::string> class_names,
+                               std::span<const std::string> ids = {}) {
+  Result<OutputFile> file = OutputFile::create(path);
+  SEMISUP_TRY(file);
+  SEMISUP_TRY(
+      write_label_csv([&](std::string_view text) { file->write(text); }, rows, class_names, ids));
   return std::move(*file).commit();
 }
 

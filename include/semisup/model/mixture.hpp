@@ -27,6 +27,13 @@ struct MixtureModel {
   Eigen::RowVectorXf log_shares;
   int per_class{1};
 
+  [[nodiscard]] std::vector<float> class_shares() const {
+    std::vector<float> shares = filled(log_shares.size() / per_class, 0.F);
+    for (Index at = 0; at < log_shares.size(); ++at)
+      shares[at / per_class] += std::exp(log_shares[at]);
+    return shares;
+  }
+
   /// log p(row, component)
   [[nodiscard]] Result<Matrix> log_joint(const Features& features) const {
     Result<Matrix> joint = components.log_density(features);
@@ -108,7 +115,8 @@ class EmSolver {
       const Result<double> objective = expect(*model, responsibilities);
       SEMISUP_TRY(objective);
       if (settings_.reports)
-        SEMISUP_TRY(context_.report("em", step, settings_.max_steps, -*objective));
+        SEMISUP_TRY(
+            context_.report("em", step, settings_.max_steps, -*objective, model->class_shares()));
       if (std::abs(*objective - before) < static_cast<double>(settings_.tolerance)) return model;
       before = *objective;
     }

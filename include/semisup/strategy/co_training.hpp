@@ -102,7 +102,7 @@ struct CoTraining {
       if (!pool->end_round()) break;
       SEMISUP_TRY(first_error(first.learn(task), second.learn(task)));
       SEMISUP_TRY(task.context.report("co-training", round, pool->rounds(),
-                                      (mean_doubt(*a) + mean_doubt(*b)) / 2));
+                                      (mean_doubt(*a) + mean_doubt(*b)) / 2, pool->taken_shares()));
     }
     const std::vector<float> shares = shares_of(first.lesson.classes, task.classes);
     return Solution<Model>{{std::move(first.model), std::move(second.model),

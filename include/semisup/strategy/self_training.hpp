@@ -41,8 +41,8 @@ struct SelfTraining {
       SEMISUP_TRY(pool->take(*guesses, counting(guesses->rows()), lesson));
       if (!pool->end_round()) break;
       model = task.learn(classifier, lesson, &*model);
-      SEMISUP_TRY(
-          task.context.report("self-training", round, pool->rounds(), mean_doubt(*guesses)));
+      SEMISUP_TRY(task.context.report("self-training", round, pool->rounds(), mean_doubt(*guesses),
+                                      pool->taken_shares()));
     }
     SEMISUP_TRY(model);
     return Solution<Model>{std::move(*model)};

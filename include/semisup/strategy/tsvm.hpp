@@ -105,7 +105,8 @@ struct Tsvm {
                   pool_size;
       }
       if (changed > tolerance) task.context.not_converged("the transductive SVM", "max_turns");
-      SEMISUP_TRY(task.context.report("annealing", stage, stages, changed));
+      SEMISUP_TRY(task.context.report("annealing", stage, stages, changed,
+                                      shares_of(labels, task.classes)));
     }
     return learned;
   }

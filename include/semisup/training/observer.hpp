@@ -23,6 +23,8 @@ struct Progress {
   std::optional<float> validation_error{};
   /// The share of the whole run's planned work that is done.
   float done{};
+  /// How a classical strategy now divides the pool, if it does. It lasts for this call only.
+  std::span<const float> class_shares{};
 };
 
 enum class Action : std::uint8_t { go_on, stop };
