@@ -19,8 +19,9 @@ has_fast_float = meson.get_compiler('cpp').has_header('fast_float/fast_float.h')
 fast_float = has_fast_float ? [] : dependency('fast_float', required: false, disabler: true)
 stb = dependency('stb', required: false, disabler: true, include_type: 'system')
 matio = dependency('matio', required: false, disabler: true, include_type: 'system')
+json = dependency('nlohmann_json', required: false, disabler: true, include_type: 'system')
 semisup_io_dep = declare_dependency(
-  dependencies: [semisup_dep, zlib, utf8proc, iconv, fast_float, stb, matio])
+  dependencies: [semisup_dep, zlib, utf8proc, iconv, fast_float, stb, matio, json])
 
 cpp = meson.get_compiler('cpp')
 is_native = get_option('native') and not meson.is_subproject()

@@ -37,6 +37,7 @@ class ClassicalFit {
   /// The model works on the features that scaler() makes.
   [[nodiscard]] const Model& model() const { return parts_.model; }
   [[nodiscard]] const Scaler& scaler() const { return parts_.scaler; }
+  [[nodiscard]] const Parts& parts() const { return parts_; }
 
   [[nodiscard]] Result<Matrix> predict_proba(const Samples& samples) const {
     SEMISUP_TRY(check_predictable(samples, parts_.scaler.shape));

@@ -15,11 +15,19 @@ enum class Search : std::uint8_t {
 /// distance of the row's farthest link, so dense and thin regions are linked alike.
 class NeighborSearch {
  public:
+  struct Arguments {
+    Features points{};
+    int neighbors{};
+    Search search{};
+    std::optional<int> probes{};
+  };
+
   NeighborSearch() = default;
 
   /// `probes` is the cells that an approximate search visits.
   NeighborSearch(const Features& points, int neighbors, Search search, std::optional<int> probes)
-      : points_{points.rows()},
+      : arguments_{points, neighbors, search, probes},
+        points_{points.rows()},
         neighbors_{static_cast<int>(smaller<Index>(neighbors, points.rows() - 1))},
         sparse_{points.is_sparse()} {
     if (sparse_) {
@@ -32,6 +40,9 @@ class NeighborSearch {
     const bool exact = search == Search::exact || (search == Search::automatic && work <= 5e11);
     probes_ = exact ? dense_index_.cells() : probes.value_or(larger(16, dense_index_.cells() / 32));
   }
+
+  /// They give the same search again, so a saved model holds them in place of the index.
+  [[nodiscard]] const Arguments& arguments() const { return arguments_; }
 
   /// If `own`, the queries are the points, and none is its own neighbor.
   [[nodiscard]] Neighbors find(const Features& queries, bool own) const {
@@ -60,6 +71,7 @@ class NeighborSearch {
   }
 
  private:
+  Arguments arguments_{};
   Index points_{};
   int neighbors_{};
   int probes_{};

@@ -55,10 +55,16 @@ struct Centers {
     for_each_block(features.rows(), [&](Range rows) {
       const Matrix scores = closeness.block(features, rows);
       for (int row = 0; row < rows.size(); ++row) {
-        nearest[rows.begin + row] = largest_at(row_of(scores, row), scores.cols());
+        nearest[rows.begin + row] = best_of(row_of(scores, row));
       }
     });
     return nearest;
+  }
+
+  /// The nearest center, from a padded row of closeness.
+  [[nodiscard]] int best_of(const float* scores) const {
+    // The padding wins if every score overflows.
+    return smaller(largest_at(scores, closeness.weights.cols()), count() - 1);
   }
 
  private:
@@ -79,74 +85,5 @@ struct Centers {
     return static_cast<int>(Eigen::internal::predux_min<Packet>(places));
   }
 };
-
-/// Greedy k-means++ (Arthur and Vassilvitskii 2007), on a sample of the rows.
-inline Centers spread_centers(const Features& features, int count, RandomKey key) {
-  const Features sample =
-      features.select(sample_rows(features.rows(), 2048 + Index{16} * count, key));
-  const auto rows = static_cast<int>(sample.rows());
-  key.view += 1;
-  RandomStream random{key, 0};
-  std::vector<int> chosen;
-  std::vector<float> gaps = filled(rows, largest_float);
-  std::vector<double> running(gaps.size());
-  while (std::ssize(chosen) < count) {
-    std::inclusive_scan(gaps.begin(), gaps.end(), running.begin(), std::plus{}, 0.0);
-    std::vector<int> trials(chosen.empty() ? 1 : 4);
-    for (int& row : trials) {
-      const double drawn = running.back() * static_cast<double>(random.uniform());
-      row = static_cast<int>(std::ranges::lower_bound(running, drawn) - running.begin());
-    }
-    const Matrix distances = Centers{sample.select(trials)}.squared_distances(sample);
-    std::vector<double> totals(trials.size());
-    for (int row = 0; row < rows; ++row) {
-      for (Index k = 0; k < distances.cols(); ++k)
-        totals[k] += smaller(gaps[row], distances(row, k));
-    }
-    const Index best = std::ranges::min_element(totals) - totals.begin();
-    for (int row = 0; row < rows; ++row) gaps[row] = smaller(gaps[row], distances(row, best));
-    chosen.push_back(trials[best]);
-  }
-  return Centers{sample.select(chosen)};
-}
-
-/// Lloyd's steps, until one moves no more than `tolerance` of the rows to another center. Tells
-/// whether that happened. A center that loses all its rows stays where it is.
-inline bool refine_centers(const Features& features, Centers& centers, int max_steps,
-                           float tolerance) {
-  // Sums change only by the rows that move, which soon are few.
-  const Index width = features.columns();
-  std::vector<double> sums = filled(centers.count() * width, 0.0);
-  std::vector<int> sizes = filled(centers.count(), 0);
-  const auto add = [&](Index row, int center, int sign) {
-    sizes[center] += sign;
-    double* sum = &sums[center * width];
-    features.for_each_entry(row, [&](int column, double value) { sum[column] += sign * value; });
-  };
-  std::vector<int> before;
-  for (int step = 0; step < max_steps; ++step) {
-    std::vector<int> now = centers.assign(features);
-    Index moved = 0;
-    for (Index row = 0; row < features.rows(); ++row) {
-      if (step > 0 && before[row] == now[row]) continue;
-      if (step > 0) add(row, before[row], -1);
-      add(row, now[row], 1);
-      ++moved;
-    }
-    for (int center = 0; center < centers.count(); ++center) {
-      if (sizes[center] == 0) continue;
-      double norm = 0;
-      for (Index column = 0; column < width; ++column) {
-        const double mean = sums[center * width + column] / sizes[center];
-        centers.at(center, column) = static_cast<float>(mean);
-        norm += mean * mean;
-      }
-      centers.closeness.bias()[center] = static_cast<float>(-norm / 2);
-    }
-    if (static_cast<float>(moved) <= tolerance * static_cast<float>(features.rows())) return true;
-    before = std::move(now);
-  }
-  return false;
-}
 
 }  // namespace semisup

@@ -5,13 +5,17 @@
 
 namespace semisup {
 
-/// Averages over some clusterings, each with a classifier for every cluster that has labels.
+template <class Clusters, class Fitted>
+struct Clustering {
+  Clusters clusters;
+  /// A classifier for every cluster that has labels.
+  std::vector<std::optional<Learned<Fitted>>> local;
+};
+
+/// Averages over some clusterings.
 template <class Clusters, class Fitted>
 struct ClusteredModel {
-  struct Clustering {
-    Clusters clusters;
-    std::vector<std::optional<Learned<Fitted>>> local;
-  };
+  using Clustering = semisup::Clustering<Clusters, Fitted>;
 
   /// It breaks ties between clusterings, and tempers a cluster whose few labels all agree.
   static constexpr float global_vote = 0.3F;

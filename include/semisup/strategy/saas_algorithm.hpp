@@ -77,7 +77,7 @@ struct Algorithm {
       const double moved = session.buffers.summer(session.engine, posterior.rows, posterior.columns,
                                                   MovedMass{gradient, posterior});
       const bool settled = moved < static_cast<double>(settings.tolerance) * posterior.rows;
-      settled || at.round + 1 == settings.rounds ? session.next_phase() : session.next_round();
+      settled || at.round + 1 >= settings.rounds ? session.next_phase() : session.next_round();
     }
 
     // Phase II: learn the weights from those labels.

@@ -80,6 +80,7 @@ class NetworkFamily {
                              {validation->samples, data.validation.labels},
                              options.initial_weights};
     Session session{engine, input, shared, recipe->augment, policies};
+    session.state.origin = {&data, options};
     const Status trained = recipe->algorithm.run(session, own);
     notify_finish(policies);
     SEMISUP_TRY(trained);

@@ -52,6 +52,10 @@ class NetworkFit {
     return values;
   }
 
+  /// The layers and weights, in the memory of engine().
+  [[nodiscard]] const Predictor<Engine>& predictor() const { return model_; }
+  [[nodiscard]] Engine& engine() const { return resources_.engine; }
+
   /// Needs no heap. `labels` has one entry for each sample.
   Status predict(const Samples& samples, std::span<int> labels) {
     return run(samples, std::ssize(labels), 1, [&](int row, RowView<const float> probabilities) {
@@ -95,7 +99,8 @@ class NetworkFit {
                                       {nullptr, static_cast<int>(samples.rows)}, body);
   }
 
-  Resources<Engine> resources_;
+  /// Even reading from a backend changes its queue.
+  mutable Resources<Engine> resources_;
   Predictor<Engine> model_;
   Inferred inferred_;
 };

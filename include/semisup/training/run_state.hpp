@@ -1,6 +1,8 @@
 #pragma once
 
+#include <semisup/data/dataset.hpp>
 #include <semisup/optimizer/schedules.hpp>
+#include <semisup/training/fit_options.hpp>
 #include <semisup/training/observer.hpp>
 
 namespace semisup {
@@ -14,11 +16,18 @@ struct Counters {
   ScheduleState schedule{};
 };
 
+/// What fit() was given. A saved state belongs to one origin.
+struct RunOrigin {
+  const Dataset* data{};
+  FitOptions options{};
+};
+
 /// All that changes during a run, by name.
 template <class Engine>
 class RunState {
  public:
   Counters counters{};
+  RunOrigin origin{};
 
   explicit RunState(Engine& engine) : engine_{&engine} {}
 
@@ -43,6 +52,9 @@ class RunState {
       body(array.name, StateField<float, Engine>{engine_, array.data, array.count});
     }
   }
+
+  /// Whether the backend has failed, as it may in reading or writing a field.
+  [[nodiscard]] Status status() const { return engine_->status(); }
 
  private:
   struct Array {

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <functional>
+#include <semisup/core/kinds.hpp>
+#include <semisup/io/saved/layer_list.hpp>
+#include <semisup/training/network_fit.hpp>
+
+// From a network on a backend to its layer list, and back.
+namespace semisup::saved {
+
+/// Calls `body(values, count, offset in the flat weight buffer)` for each of a layer's arrays.
+void for_each_array(auto& layer, const Placed& step, const auto& body) {
+  body(layer.weights.data(), layer.weights.size(), step.weights);
+  body(layer.bias.data(), std::ssize(layer.bias), step.weights + layer.weights.size());
+  body(layer.running.data(), std::ssize(layer.running), step.running);
+}
+
+template <class Engine>
+struct Format<NetworkFit<Engine>> {
+  static void fields(ModelWriter& writer, const NetworkFit<Engine>& fit) {
+    const Predictor<Engine>& model = fit.predictor();
+    LayerList list{model.shape,
+                   {fit.classes().begin(), fit.classes().end()},
+                   model.network.capacity(),
+                   {model.statistics.host, model.statistics.host + model.statistics.count}};
+    Engine& engine = fit.engine();
+    for (const Placed& step : model.network.steps()) {
+      for_each_array(list.layers.emplace_back(with_room(step)), step,
+                     [&](float* values, Index count, Index offset) {
+                       engine.download(values, model.weights + offset, count);
+                     });
+    }
+    if (const Status status = engine.status(); !status) writer.fail(status.error());
+    writer.put(list);
+  }
+
+ private:
+  static Layer with_room(const Operation& step) {
+    Layer layer{step};
+    if (step.type == Operation::Type::convolution) {
+      layer.weights.resize(step.convolution.fan_in(), step.convolution.channels);
+    } else if (step.normalizes()) {
+      layer.weights.resize(1, step.input_shape.channels);
+      layer.running.resize(static_cast<std::size_t>(step.weight_count()));
+    }
+    layer.bias.resize(static_cast<std::size_t>(step.weight_count() - layer.weights.size()));
+    return layer;
+  }
+};
+
+/// The result can predict; it has no unlabeled rows and no room for gradients.
+template <class Backend, class Engine = typename Backend::Engine>
+Result<NetworkFit<Engine>> build_network(const LayerList& list, const Backend& backend) {
+  std::vector<Placed> steps;
+  steps.reserve(list.layers.size());
+  for (const Layer& layer : list.layers) steps.push_back({layer.operation});
+  Layout layout;
+  detail::place_weights(steps, layout);
+  detail::place_outputs(steps, Engine::recomputes_activations, layout);
+
+  Result<Engine> made = backend.make_engine();
+  SEMISUP_TRY(made);
+  Resources<Engine> resources{std::move(*made)};
+  Engine& engine = resources.engine;
+  const Problem problem{list.shape, static_cast<int>(list.classes.size())};
+  const auto model = provide(resources, OwnArena{}, [&](Memory memory) {
+    return Predictor<Engine>{memory, problem, {engine, memory, steps, layout, list.batch}};
+  });
+  SEMISUP_TRY(model);
+
+  std::ranges::copy(list.classes, model->class_numbers);
+  std::ranges::copy(list.channels, model->statistics.host);
+  model->statistics.push(engine);
+  for (std::size_t at = 0; at < steps.size(); ++at) {
+    for_each_array(list.layers[at], steps[at], [&](const float* values, Index count, Index offset) {
+      engine.upload(model->weights + offset, values, count);
+    });
+  }
+  SEMISUP_TRY(engine.status());
+  return NetworkFit<Engine>{std::move(resources), *model, {}};
+}
+
+/// A fit of any type, as far as prediction goes.
+struct AnyFit {
+  Shape shape{};
+  std::vector<int> classes{};
+  std::function<Result<Matrix>(const Samples&)> predict_proba{};
+
+  template <class Fit>
+  static AnyFit of(Shape shape, Fit fit) {
+    const auto shared = std::make_shared<Fit>(std::move(fit));
+    return {shape,
+            {shared->classes().begin(), shared->classes().end()},
+            [shared](const Samples& samples) { return shared->predict_proba(samples); }};
+  }
+};
+
+/// A backend, as far as loading goes: the only part of it that is compiled for each backend.
+struct NetworkBuilder {
+  std::function<Result<AnyFit>(const LayerList&)> build;
+  /// For the models that are not networks. 0: as many as OpenMP would use.
+  int threads{};
+
+  template <OfKind<BackendKind> Backend>
+  NetworkBuilder(const Backend& backend)
+      : build{[backend](const LayerList& list) -> Result<AnyFit> {
+          auto fit = build_network(list, backend);
+          SEMISUP_TRY(fit);
+          return AnyFit::of(list.shape, std::move(*fit));
+        }} {
+    if constexpr (requires { backend.threads; }) threads = backend.threads;
+  }
+};
+
+}  // namespace semisup::saved
