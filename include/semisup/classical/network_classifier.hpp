@@ -22,7 +22,7 @@ class NetworkClassifier {
  public:
   using Kind = ModelKind;
   static constexpr bool wants_raw_values = true;
-  static constexpr bool is_slow = true;
+  static constexpr bool is_slow() { return true; }
 
   constexpr explicit NetworkClassifier(Supervised training, Policies... policies)
       : training_{training}, policies_{std::move(policies)...} {}

@@ -63,6 +63,9 @@ using FittedOf = FittedBy<decltype(classifier(std::declval<const Policies&>()))>
 
 /// A classifier may say that its fits take long, and wrappers then make fewer of them.
 template <class Model>
-inline constexpr bool is_slow = requires { requires Model::is_slow; };
+bool is_slow([[maybe_unused]] const Model& model) {
+  if constexpr (requires { model.is_slow(); }) return model.is_slow();
+  return false;
+}
 
 }  // namespace semisup::wrapper

@@ -83,7 +83,7 @@ struct ClusterThenLabel {
         smaller(static_cast<int>(std::ssize(task.labeled.rows) * 2 / 5), root), task.classes);
     // With no pool there is nothing to learn from clusters.
     const int count = task.unlabeled.empty() ? 1 : clusters.value_or(suited);
-    const int runs = repeats.value_or(wrapper::is_slow<decltype(classifier)> ? 1 : 12);
+    const int runs = repeats.value_or(wrapper::is_slow(classifier) ? 1 : 12);
     SEMISUP_TRY(first_error(check_count("clusters", count, smaller<Index>(rows, 1 << 16)),
                             check_count("repeats", runs, 1000)));
 

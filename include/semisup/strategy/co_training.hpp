@@ -81,8 +81,7 @@ struct CoTraining {
     const auto columns = split_columns(task);
     Learner first{wrapper::classifier(policies), task, columns[0]};
     Learner second{second_classifier(policies), task, columns[1]};
-    const bool slow = wrapper::is_slow<decltype(first.classifier)> ||
-                      wrapper::is_slow<decltype(second.classifier)>;
+    const bool slow = wrapper::is_slow(first.classifier) || wrapper::is_slow(second.classifier);
     auto pool = Pool<PolicyOf<Policies, SelectionKind>>::make(
         task, policies.template get<SelectionKind>(), policies.template get<ClassPriorKind>(),
         {per_round, rounds, slow ? 4 : 10, 2});
@@ -143,6 +142,7 @@ struct CoTraining {
           "no views were given, so the first half of the columns is set against the second");
     }
     std::vector<int> side;
+    side.reserve(task.views.size());
     for (const int view : task.views) {
       side.push_back(
           (lowest == highest ? 2 * side.size() >= task.views.size() : view > lowest) ? 1 : 0);

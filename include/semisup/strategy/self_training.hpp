@@ -30,7 +30,7 @@ struct SelfTraining {
     const auto classifier = wrapper::classifier(policies);
     auto pool = Pool<PolicyOf<Policies, SelectionKind>>::make(
         task, policies.template get<SelectionKind>(), policies.template get<ClassPriorKind>(),
-        {per_round, rounds, wrapper::is_slow<decltype(classifier)> ? 4 : 20, 1});
+        {per_round, rounds, wrapper::is_slow(classifier) ? 4 : 20, 1});
     SEMISUP_TRY(pool);
     Lesson lesson = task.labeled;
     Result<Model> model = task.learn(classifier, lesson);
