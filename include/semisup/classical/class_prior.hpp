@@ -32,6 +32,7 @@ inline std::vector<float> shares_of(std::span<const int> classes, int class_coun
   std::vector<int> sizes = filled(class_count, 0);
   for (const int k : classes) ++sizes[k];
   std::vector<float> shares;
+  shares.reserve(sizes.size());
   for (const int size : sizes)
     shares.push_back(static_cast<float>(size) / static_cast<float>(classes.size()));
   return shares;

@@ -34,16 +34,14 @@ class Pool {
                            Pace pace) {
     Pool pool{task, selection};
     const auto size = static_cast<int>(task.unlabeled.size());
-    const int turns = pace.teachers * larger(pace.rounds.value_or(pace.default_rounds), 1);
-    const float share = 0.9F;
-    pool.per_round_ = pace.per_round.value_or(
-        larger(static_cast<int>(share * static_cast<float>(size)) / turns, 1));
-    SEMISUP_TRY(check_count("per_round", pool.per_round_, INT32_MAX / 2));
-    const int to_take_most = ceil_div(
-        static_cast<int>(share * static_cast<float>(size)) / pace.teachers, pool.per_round_);
-    pool.rounds_ =
-        pace.rounds.value_or(pace.per_round ? larger(to_take_most, 1) : pace.default_rounds);
+    const int for_each_teacher = static_cast<int>(0.9 * size) / pace.teachers;
+    pool.rounds_ = pace.rounds.value_or(pace.default_rounds);
     SEMISUP_TRY(check_count("rounds", pool.rounds_, max_steps));
+    pool.per_round_ = pace.per_round.value_or(larger(for_each_teacher / pool.rounds_, 1));
+    SEMISUP_TRY(check_count("per_round", pool.per_round_, INT32_MAX / 2));
+    if (pace.per_round && !pace.rounds) {
+      pool.rounds_ = larger(ceil_div(for_each_teacher, pool.per_round_), 1);
+    }
     if constexpr (requires { requires Select::balances_classes; }) {
       Result<std::vector<float>> shares = pool_shares(task, prior);
       SEMISUP_TRY(shares);

@@ -35,6 +35,7 @@ struct Scaler {
   /// The view of each feature.
   [[nodiscard]] std::vector<int> feature_views() const {
     std::vector<int> numbers;
+    numbers.reserve(columns.size() + views.size());
     for (const Column& column : columns) numbers.push_back(column.view);
     for (int view = 0; view < std::ssize(views); ++view) {
       if (views[view].empty_column) numbers.push_back(view);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <semisup/graph/neighbors.hpp>
-#include <semisup/numeric/centers.hpp>
+#include <semisup/numeric/k_means.hpp>
 
 namespace semisup {
 
@@ -14,7 +14,7 @@ class DenseIndex {
   DenseIndex() = default;
 
   explicit DenseIndex(const Features& points) {
-    const Index cells = ceil_div<Index>(points.rows(), cell_rows(points.rows()));
+    const auto cells = ceil_div<Index>(points.rows(), cell_rows(points.rows()));
     const RandomKey key{.purpose = Purpose::order};
     const Features sample = points.select(sample_rows(points.rows(), 32 * cells, key));
     centers_ = Centers{sample.select(sample_rows(sample.rows(), cells, key))};
@@ -74,7 +74,7 @@ class DenseIndex {
     for (Index first = 0; first < std::ssize(members); first += most_in_piece) {
       const auto rows =
           members.subspan(first, smaller<Index>(most_in_piece, std::ssize(members) - first));
-      const Index panels = ceil_div<Index>(std::ssize(rows), eigen::panel_width);
+      const auto panels = ceil_div<Index>(std::ssize(rows), eigen::panel_width);
       Piece piece{{rows.begin(), rows.end()}, padded(panels * (width + 1), eigen::panel_width)};
       std::fill_n(row_of(piece.packed, piece.packed.rows() - 1), eigen::panel_width, largest_float);
       for (Index at = 0; at < std::ssize(rows); ++at) {

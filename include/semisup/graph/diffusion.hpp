@@ -128,7 +128,7 @@ class Diffusion {
     bool converged = true;
     Solver::Vector x;
     for (Index first = 0; first < values.cols(); first += Solver::width) {
-      const Index count = smaller<Index>(Solver::width, values.cols() - first);
+      const auto count = smaller<Index>(Solver::width, values.cols() - first);
       Solver::Vector right(part.nodes.size(), Solver::Lanes::Zero());
       // The front comes first in the part.
       for (std::size_t at = 0; at < front_.size(); ++at)

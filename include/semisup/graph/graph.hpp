@@ -33,7 +33,7 @@ struct Graph {
     if (neighbors < 1) return invalid_option("neighbors must be 1 or more");
     if (probes && *probes < 1) return invalid_option("probes must be 1 or more");
     if (features.rows() * smaller<Index>(neighbors, features.rows()) > max_links) return too_many();
-    const Result<Edges> given = edges ? read_edges(features.rows()) : Edges{};
+    const Result<Edges> given = edges ? read_edges(*edges, features.rows()) : Edges{};
     SEMISUP_TRY(given);
     NeighborSearch index{features, neighbors, search, probes};
     Edges both_ways = symmetrized(*(edges ? *given : index.links(features, true)));
@@ -45,17 +45,17 @@ struct Graph {
 
   static Error too_many() { return invalid_option("the graph would have more than 2^29 links"); }
 
-  [[nodiscard]] Result<Edges> read_edges(Index rows) const {
-    SEMISUP_TRY(check_samples(*edges, "the graph"));
-    if (edges->rows != rows || edges->shape != Shape{1, 1, static_cast<int>(rows)}) {
-      return invalid_data("the graph is ", edges->rows, " x ", edges->shape, ", but there are ",
-                          rows, " rows");
+  static Result<Edges> read_edges(const Samples& given, Index rows) {
+    SEMISUP_TRY(check_samples(given, "the graph"));
+    if (given.rows != rows || given.shape != Shape{1, 1, static_cast<int>(rows)}) {
+      return invalid_data("the graph is ", given.rows, " x ", given.shape, ", but there are ", rows,
+                          " rows");
     }
     double heaviest = 0;
     Index count = 0;
     for (Index row = 0; row < rows; ++row) {
       bool negative = false;
-      edges->for_each_entry(row, [&](int column, double weight) {
+      given.for_each_entry(row, [&](int column, double weight) {
         negative |= weight < 0;
         count += weight > 0 ? 1 : 0;
         if (column != row) heaviest = larger(heaviest, weight);
@@ -66,7 +66,7 @@ struct Graph {
     SparseBuilder weights{rows, rows};
     for (Index row = 0; row < rows; ++row) {
       weights.start_row();
-      edges->for_each_entry(row, [&](int column, double weight) {
+      given.for_each_entry(row, [&](int column, double weight) {
         if (column != row && weight > 1e-30 * heaviest)
           weights.add(column, static_cast<float>(weight / heaviest));
       });

@@ -20,12 +20,16 @@ struct LogisticRegression {
       float right[block_rows];
       float log_sums[block_rows];
       for (Index row = 0; row < scores.rows(); ++row) right[row] = scores(row, classes[row]);
-      softmax_block(scores, {0, scores.rows()}, outputs, log_sums);
+      softmax_padded(scores, outputs, log_sums);
       double loss = 0;
       for (Index row = 0; row < scores.rows(); ++row) {
         loss += static_cast<double>(weights[row] * (log_sums[row] - right[row]));
-        scores(row, classes[row]) -= 1;
-        scores.row(row) *= weights[row];
+        const eigen::Lanes weight = eigen::splat(weights[row]);
+        float* values = row_of(scores, row);
+        for (Index at = 0; at < scores.cols(); at += eigen::lane_count) {
+          eigen::store(values + at, weight * eigen::load(values + at));
+        }
+        values[classes[row]] -= weights[row];
       }
       return loss;
     }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <semisup/classical/classifier.hpp>
-#include <semisup/numeric/centers.hpp>
+#include <semisup/core/host_block.hpp>
+#include <semisup/numeric/k_means.hpp>
 #include <semisup/training/descent.hpp>
 
 // Expectation maximization for any mixture. It serves as a classifier, a clusterer and the Em
@@ -80,6 +81,10 @@ class EmSolver {
     SEMISUP_TRY(first_error(check_count("components", policy.components, 1 << 16),
                             check_count("max_steps", settings.max_steps, max_steps)));
     if (!within(settings.tolerance, 0)) return invalid_option("tolerance must be 0 or more");
+    // Responsibilities and parameters, each of which is held a few times.
+    const auto numbers = static_cast<double>(rows.features.rows() + rows.features.columns()) *
+                         policy.components * rows.classes;
+    SEMISUP_TRY(HostBlock::check_fits(static_cast<std::uint64_t>(smaller(16 * numbers, 1e18))));
     const Result<Estimator> estimator = policy.estimator(rows.features);
     SEMISUP_TRY(estimator);
     return EmSolver{*estimator, rows, settings, context}.run(policy.components);
@@ -157,7 +162,7 @@ class EmSolver {
           };
           float log_sums[block_rows];
           for (Index row = part.begin; row < part.end; ++row) rule_out(row, -largest_float);
-          softmax_block(responsibilities, part, count, log_sums);
+          softmax_block(responsibilities, part, log_sums);
           for (Index row = part.begin; row < part.end; ++row) {
             rule_out(row, 0);
             responsibilities.row(row) *= rows_.weights[row];

@@ -48,24 +48,23 @@ struct AffineMap {
 
   [[nodiscard]] Matrix operator()(const Features& features) const {
     Matrix out(features.rows(), outputs);
-    for_each_block(features.rows(), [&](Range rows) {
-      const Matrix part = block(features, rows);
-      for (int row = 0; row < rows.size(); ++row) {
-        std::copy_n(row_of(part, row), outputs, row_of(out, rows.begin + row));
-      }
-    });
+    for_each_block(features.rows(),
+                   [&](Range rows) { unpad_rows(block(features, rows), rows, out); });
     return out;
   }
 
   /// The transpose of block(): adds X^T G to W, and G's column sums to b. G is padded.
   void add_transposed(const Features& features, Range rows, const Matrix& gradient) {
+    for (Index at = 0; at < weights.cols(); at += eigen::lane_count) {
+      eigen::Lanes sum{};
+      for (int row = 0; row < rows.size(); ++row) sum += eigen::load(row_of(gradient, row) + at);
+      eigen::store(bias() + at, eigen::load(bias() + at) + sum);
+    }
     if (!features.is_sparse()) {
-      add_transposed_product(features.dense(), rows, gradient, weights, inputs());
+      return add_transposed_product(features.dense(), rows, gradient, weights, inputs());
     }
     for (int row = 0; row < rows.size(); ++row) {
       const float* from = row_of(gradient, row);
-      add_scaled(bias(), from, weights.cols(), 1);
-      if (!features.is_sparse()) continue;
       features.for_each_entry(rows.begin + row, [&](int column, float value) {
         add_scaled(row_of(weights, column), from, weights.cols(), value);
       });
@@ -82,11 +81,7 @@ struct AffineMap {
 inline AffineMap weighted_sums(const Features& features, const Matrix& weights) {
   const AffineMap zero{features.columns(), weights.cols()};
   return sum_blocks(features.rows(), zero, [&](Range rows, AffineMap& sums) {
-    Matrix part = padded(rows.size(), weights.cols());
-    for (int row = 0; row < rows.size(); ++row) {
-      std::copy_n(row_of(weights, rows.begin + row), weights.cols(), row_of(part, row));
-    }
-    sums.add_transposed(features, rows, part);
+    sums.add_transposed(features, rows, padded_rows(weights, rows));
   });
 }
 

@@ -18,6 +18,21 @@ inline const float* row_of(const Matrix& matrix, Index row) {
   return matrix.data() + row * matrix.cols();
 }
 
+inline Matrix padded_rows(const Matrix& matrix, Range rows) {
+  Matrix block = padded(rows.size(), matrix.cols());
+  for (int row = 0; row < rows.size(); ++row) {
+    std::copy_n(row_of(matrix, rows.begin + row), matrix.cols(), row_of(block, row));
+  }
+  return block;
+}
+
+/// Undoes padded_rows().
+inline void unpad_rows(const Matrix& block, Range rows, Matrix& matrix) {
+  for (int row = 0; row < rows.size(); ++row) {
+    std::copy_n(row_of(block, row), matrix.cols(), row_of(matrix, rows.begin + row));
+  }
+}
+
 /// to += factor * from
 inline void add_scaled(float* to, const float* from, Index count, float factor) {
   SEMISUP_OMP(simd)
@@ -42,9 +57,14 @@ inline void add_transposed_product(const Matrix& left, Range rows, const Matrix&
 
 inline Matrix picked_rows(const Matrix& matrix, std::span<const int> rows) {
   Matrix result(std::ssize(rows), matrix.cols());
-  for (Index at = 0; const int row : rows) {
-    std::copy_n(row_of(matrix, row), matrix.cols(), row_of(result, at++));
-  }
+  for_each_block(
+      result.rows(),
+      [&](Range part) {
+        for (Index at = part.begin; at < part.end; ++at) {
+          std::copy_n(row_of(matrix, rows[at]), matrix.cols(), row_of(result, at));
+        }
+      },
+      8 * block_rows);
   return result;
 }
 
@@ -59,33 +79,57 @@ inline std::vector<int> best_columns(const Matrix& matrix) {
   return best;
 }
 
-/// Turns the first `columns` scores of each row in `rows` into probabilities, and gives each
-/// row's log of the sum of exponentials in `log_sums`.
-inline void softmax_block(Matrix& scores, Range rows, Index columns, float* log_sums) {
-  for (Index row = rows.begin; row < rows.end; ++row) {
-    float* values = row_of(scores, row);
-    float top = values[0];
-    for (Index k = 1; k < columns; ++k) top = larger(top, values[k]);
-    for (Index k = 0; k < columns; ++k) values[k] -= top;
-    log_sums[row - rows.begin] = top;
+/// Turns the first `columns` scores of each row of a padded block into probabilities, and gives
+/// each row's log of the sum of exponentials in `log_sums`.
+inline void softmax_padded(Matrix& scores, Index columns, float* log_sums) {
+  using namespace eigen;
+  const Index last = scores.cols() - lane_count;
+  float hiding[lane_count];
+  for (int lane = 0; lane < lane_count; ++lane) {
+    hiding[lane] = last + lane < columns ? 0 : -largest_float;
   }
-  // The floor keeps subnormal numbers, which are slow, out of later products.
-  Eigen::Map<Eigen::ArrayXf> all{row_of(scores, rows.begin), rows.size() * scores.cols()};
-  all = all.max(-40.F).exp();
-  for (Index row = rows.begin; row < rows.end; ++row) {
+  // Short passes, so that the processor works on many rows at once.
+  for (Index row = 0; row < scores.rows(); ++row) {
     float* values = row_of(scores, row);
-    float sum = 0;
-    for (Index k = 0; k < columns; ++k) sum += values[k];
-    const float scale = 1 / sum;
-    for (Index k = 0; k < columns; ++k) values[k] *= scale;
-    log_sums[row - rows.begin] += std::log(sum);
+    Lanes top = load(values + last) + load(hiding);
+    store(values + last, top);
+    for (Index at = 0; at < last; at += lane_count) top = maximum(top, load(values + at));
+    log_sums[row] = Eigen::internal::predux_max<Packet>(top);
   }
+  for (Index row = 0; row < scores.rows(); ++row) {
+    for (float* at = row_of(scores, row); at != row_of(scores, row + 1); at += lane_count) {
+      // The floor keeps subnormal numbers, which are slow, out of later products.
+      store(at,
+            Eigen::internal::pexp<Packet>(maximum(load(at) - splat(log_sums[row]), splat(-40))));
+    }
+  }
+  float sums[block_rows + lane_count];
+  for (Index row = 0; row < scores.rows(); ++row) {
+    float* values = row_of(scores, row);
+    Lanes sum = load(values + last);
+    for (Index at = 0; at < last; at += lane_count) sum += load(values + at);
+    sums[row] = Eigen::internal::predux<Packet>(sum);
+    const Lanes scale = splat(1 / sums[row]);
+    for (Index at = 0; at <= last; at += lane_count) store(values + at, scale * load(values + at));
+  }
+  std::fill_n(sums + scores.rows(), lane_count, 1.F);
+  for (Index row = 0; row < scores.rows(); row += lane_count) {
+    store(sums + row, Eigen::internal::plog<Packet>(load(sums + row)));
+  }
+  add_scaled(log_sums, sums, scores.rows(), 1);
+}
+
+/// The same for at most block_rows rows of a matrix that is not padded.
+inline void softmax_block(Matrix& scores, Range rows, float* log_sums) {
+  Matrix block = padded_rows(scores, rows);
+  softmax_padded(block, scores.cols(), log_sums);
+  unpad_rows(block, rows, scores);
 }
 
 inline Matrix softmax(Matrix scores) {
   for_each_block(scores.rows(), [&](Range rows) {
     float log_sums[block_rows];
-    softmax_block(scores, rows, scores.cols(), log_sums);
+    softmax_block(scores, rows, log_sums);
   });
   return scores;
 }

@@ -65,9 +65,8 @@ class Features {
   void for_each_entry(Index row, const Body& body) const {
     if (is_sparse()) return semisup::for_each_entry(*sparse_, row, body);
     const float* values = row_of(*dense_, row);
-    for (int column = 0, end = static_cast<int>(dense_->cols()); column < end; ++column) {
-      body(column, values[column]);
-    }
+    const auto end = static_cast<int>(dense_->cols());
+    for (int column = 0; column < end; ++column) body(column, values[column]);
   }
 
   [[nodiscard]] Features select(std::span<const int> chosen) const {
@@ -111,9 +110,10 @@ class Features {
   }
 
   [[nodiscard]] float squared_norm(Index row) const {
-    double sum = 0;
-    for_each_entry(row, [&](int /*column*/, double value) { sum += value * value; });
-    return static_cast<float>(sum);
+    const Index first = is_sparse() ? sparse_->outerIndexPtr()[row] : row * columns();
+    const Index end = is_sparse() ? sparse_->outerIndexPtr()[row + 1] : first + columns();
+    const float* values = is_sparse() ? sparse_->valuePtr() : dense_->data();
+    return Eigen::Map<const Eigen::VectorXf>{values + first, end - first}.squaredNorm();
   }
 
  private:
@@ -123,19 +123,20 @@ class Features {
 };
 
 struct ColumnMoments {
-  Eigen::ArrayXd mean;
-  Eigen::ArrayXd variance;
+  std::vector<double> mean;
+  std::vector<double> variance;
 
   explicit ColumnMoments(const Features& features)
-      : mean{Eigen::ArrayXd::Zero(features.columns())}, variance{mean} {
+      : mean{filled(features.columns(), 0.0)}, variance{mean} {
     for (Index row = 0; row < features.rows(); ++row) {
-      features.for_each_entry(row, [&](int column, double value) {
-        mean[column] += value;
-        variance[column] += value * value;
-      });
+      features.for_each_entry(
+          row, [sums = mean.data(), squares = variance.data()](int column, double value) {
+            sums[column] += value;
+            squares[column] += value * value;
+          });
     }
     const auto count = static_cast<double>(features.rows());
-    for (Index column = 0; column < mean.size(); ++column) {
+    for (Index column = 0; column < features.columns(); ++column) {
       mean[column] /= count;
       variance[column] = larger(variance[column] / count - mean[column] * mean[column], 0.0);
     }
@@ -144,7 +145,7 @@ struct ColumnMoments {
   /// The mean squared distance to the center, or 1 if all rows are alike. Defaults are relative
   /// to it, so they do not depend on the unit.
   [[nodiscard]] double spread() const {
-    const double total = variance.sum();
+    const double total = std::accumulate(variance.begin(), variance.end(), 0.0);
     return total > 0 ? total : 1;
   }
 };

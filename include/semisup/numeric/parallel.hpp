@@ -34,6 +34,11 @@ class ThreadScope {
 /// Calls `body(range)` for independent blocks of [0, count), in any order.
 template <class Body>
 void for_each_block(Index count, const Body& body, Index block = block_rows) {
+  // Even a region of one thread costs more than a small block.
+  if (count <= block) {
+    if (count > 0) body(Range{0, count});
+    return;
+  }
   SEMISUP_OMP(parallel for schedule(dynamic) if (count > 2 * block))
   for (Index first = 0; first < count; first += block) {
     body(Range{first, smaller(first + block, count)});
