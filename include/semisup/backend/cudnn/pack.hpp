@@ -46,7 +46,7 @@ SEMISUP_HOST_DEVICE SEMISUP_INLINE void store(T* to, const Floats<Width>& values
 template <class T, class Body, class... Pointers>
 void with_pack_width(int channels, const Body& body, Pointers... buffers) {
   constexpr int wide = access_bytes / sizeof(T);
-  const std::uintptr_t addresses = (reinterpret_cast<std::uintptr_t>(buffers) | ...);
+  const auto addresses = (reinterpret_cast<std::uintptr_t>(buffers) | ...);
   if (channels % wide == 0 && addresses % access_bytes == 0) {
     body(std::integral_constant<int, wide>{});
   } else {
