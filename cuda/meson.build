@@ -56,6 +56,8 @@ semisup_cuda_args = [
     architectures[0], ',sm_'.join(architectures)),
   # A host-only call in a rule is a mere warning otherwise, and gives an empty kernel.
   '--Werror=all-warnings',
+  # nvcc takes an assignment to a Result for a discarded Result.
+  '--diag-suppress=2810',
 ]
 
 cudnn_runtime = static_library('semisup_cudnn', 'plans.cpp', 'runtime.cpp',
