@@ -11,7 +11,7 @@ SEMISUP_POLICY_KIND(ScalingKind, "scaling", "keep one");
 
 namespace detail {
 
-struct ColumnSurvey {
+struct ColumnExtent {
   double low{std::numeric_limits<double>::max()};
   double high{std::numeric_limits<double>::lowest()};
   Index nonzero{};
@@ -31,18 +31,18 @@ struct ColumnSurvey {
   }
 };
 
-inline std::vector<ColumnSurvey> survey_columns(const Samples& samples,
+inline std::vector<ColumnExtent> survey_columns(const Samples& samples,
                                                 std::span<const int> sample) {
-  auto columns = filled(samples.shape.size(), ColumnSurvey{});
+  auto columns = filled(samples.shape.size(), ColumnExtent{});
   for (Index row = 0; row < samples.rows; ++row) {
     samples.for_each_entry(row, [&](int at, double value) {
-      ColumnSurvey& column = columns[at];
+      ColumnExtent& column = columns[at];
       column.low = smaller(column.low, value);
       column.high = larger(column.high, value);
       column.nonzero += value != 0 ? 1 : 0;
     });
   }
-  for (ColumnSurvey& column : columns) {
+  for (ColumnExtent& column : columns) {
     if (column.nonzero < samples.rows) {
       column.low = smaller(column.low, 0.0);
       column.high = larger(column.high, 0.0);
@@ -108,7 +108,7 @@ struct Scaling {
 
  private:
   Method fit_columns(const Samples& samples, std::span<const int> columns,
-                     std::span<detail::ColumnSurvey> survey, Scaler& scaler) const {
+                     std::span<detail::ColumnExtent> survey, Scaler& scaler) const {
     std::vector<double> widths;
     double narrowest = std::numeric_limits<double>::max();
     double nonzero = 0;
@@ -133,7 +133,7 @@ struct Scaling {
     const Method chosen = method == Method::automatic ? guess : method;
 
     for (std::size_t at = 0; at < columns.size(); ++at) {
-      const detail::ColumnSurvey& seen = survey[columns[at]];
+      const detail::ColumnExtent& seen = survey[columns[at]];
       Scaler::Column& rule = scaler.columns[columns[at]];
       const double width = chosen == Method::columns ? widths[at] : widest;
       rule.factor = width > 0 ? 1 / width : 0;
