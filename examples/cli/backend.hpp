@@ -1,34 +1,53 @@
 #pragma once
 
-#include "choices.hpp"
+#include <semisup/io/load_model.hpp>
+#include <semisup/io/save_model.hpp>
+
+#include "training.hpp"
 
 namespace cli {
 
-/// The policies of one training, as the flags gave them.
-struct Training {
-  bool semi_supervised{true};
-  Saas saas{};
-  Supervised supervised{};
-  AnyNetwork model{};
-  /// Whether `optimizer` keeps its noise.
-  bool langevin{false};
-  Sgld optimizer{};
-  AnySchedule schedule{};
-  Sgd final_optimizer{};
-  AnySchedule final_schedule{};
-  AnyProjection projection{};
-  PosteriorLoss loss{};
-  StrongAugmentation augmentation{};
-  OptionalZca whitening{};
-  std::uint64_t seed{0};
-  int threads{0};
-  bool quiet{false};
+/// A fitted classifier of any type.
+struct AnyFitted {
+  std::function<Result<Matrix>(const Features&)> predict_proba;
+  std::function<void(ModelWriter&)> write_to;
+  /// Set for a linear model, which can start from an earlier fit.
+  std::shared_ptr<const LinearModel> linear{};
+
+  template <class Fitted>
+  static Result<AnyFitted> of(Result<Fitted> made) {
+    SEMISUP_TRY(made);
+    const auto fitted = std::make_shared<const Fitted>(std::move(*made));
+    AnyFitted any{[fitted](const Features& features) { return fitted->predict_proba(features); },
+                  [fitted](ModelWriter& writer) { write_model(writer, *fitted); }};
+    if constexpr (std::same_as<Fitted, LinearModel>) any.linear = fitted;
+    return any;
+  }
 };
 
-struct Outcome {
-  /// One list of labels for each set of samples that was asked about.
-  std::vector<std::vector<int>> predictions;
-  double seconds{};
+/// A fit of any strategy.
+struct AnyFit {
+  std::function<Result<Matrix>(const Samples&)> predict_proba;
+  std::function<void(ModelWriter&)> write_to;
+  std::vector<int> classes;
+  Matrix posterior;
+  std::vector<int> unreached_rows{};
+  Remarks remarks{};
+
+  template <class Fit>
+  static Result<AnyFit> of(Result<Fit> made) {
+    SEMISUP_TRY(made);
+    const auto fit = std::make_shared<Fit>(std::move(*made));
+    AnyFit any{[fit](const Samples& samples) { return fit->predict_proba(samples); },
+               [fit](ModelWriter& writer) { write_model(writer, *fit); },
+               {fit->classes().begin(), fit->classes().end()},
+               fit->posterior()};
+    if constexpr (requires { fit->remarks(); }) {
+      any.unreached_rows.assign(fit->unreached_rows().begin(), fit->unreached_rows().end());
+      any.remarks = fit->remarks();
+    }
+    return any;
+  }
 };
 
 struct Timing {
@@ -39,9 +58,11 @@ struct Timing {
   double seconds{3};
 };
 
-/// The commands as compiled for one backend; run_on.hpp fills it.
+/// What runs networks, as compiled for one backend; run_on.hpp fills it.
 struct Backend {
-  Result<Outcome> (*fit)(const Training&, const Dataset&, std::span<const Samples> to_predict);
+  Result<AnyFit> (*fit)(const Training&, const Dataset&);
+  Result<AnyFitted> (*fit_classifier)(const Training&, const Examples&);
+  Result<LoadedModel> (*load)(const std::filesystem::path&, int threads);
   /// The median time of a step, in seconds.
   Result<double> (*time_step)(const Timing&);
 };
@@ -49,5 +70,12 @@ struct Backend {
 Backend eigen_backend();
 /// Defined only if SEMISUP_CLI_CUDNN is.
 Backend cudnn_backend(bool bf16);
+
+Result<AnyFit> fit_classical(const Training& training, const Dataset& data, const Backend& backend);
+
+inline Result<AnyFit> train(const Training& training, const Dataset& data, const Backend& backend) {
+  return training.trains_one_network() ? backend.fit(training, data)
+                                       : fit_classical(training, data, backend);
+}
 
 }  // namespace cli

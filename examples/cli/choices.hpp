@@ -20,6 +20,9 @@ struct AnyNetwork {
   std::optional<int> depth{};
   std::optional<float> dropout{};
 
+  static std::vector<std::string> names() { return {"mlp", "small-cnn", "conv-large", "resnet18"}; }
+  static bool is_named(const std::string& name) { return std::ranges::count(names(), name) > 0; }
+
   void add_to(Plan& plan) const {
     const bool mlp = name == "mlp" || (name.empty() && plan.shape().is_flat());
     const bool conv_large = name == "conv-large";

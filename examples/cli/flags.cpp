@@ -1,258 +1,283 @@
 #include "flags.hpp"
 
-#include <map>
 #include <regex>
 
-// CLI11 applies flags in the order they are declared here, so presets come before the flags that
-// adjust them.
+#include "flag_set.hpp"
+#include "methods.hpp"
+
+// CLI11 applies flags in the order they are declared, so presets come before the flags that adjust
+// them.
 namespace cli {
 namespace {
 
-/// A flag that takes one of some names.
-template <class T>
-CLI::Option* add_choice(CLI::App* app, const std::string& flag, T& target,
-                        const std::map<std::string, std::type_identity_t<T>>& choices,
-                        const std::string& help) {
-  const auto choose = [&target, choices](const std::string& name) { target = choices.at(name); };
-  return app->add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(choices));
-}
-
-/// Refuses flags that would have no effect.
-void only_with(bool applies, const std::string& condition, const CLI::App& app,
-               const std::vector<std::string>& flags) {
-  for (const std::string& flag : flags) {
-    if (!applies && app.count(flag) > 0)
-      throw CLI::ValidationError{flag, "applies only with " + condition};
-  }
-}
-
-void add_model(CLI::App* app, AnyNetwork& model) {
-  app->option_defaults()->group("Model");
-  app->add_option("--model", model.name, "Default: small-cnn for images, mlp for flat rows")
-      ->check(CLI::IsMember({"mlp", "small-cnn", "conv-large", "resnet18"}));
-  app->add_option("--width", model.width,
-                  "Units of a hidden layer, or channels of the first layer");
-  app->add_option("--depth", model.depth, "Hidden layers of mlp");
-  app->add_option("--dropout", model.dropout, "For mlp and conv-large");
+/// The numbers that the groups of `form` match in `text`; 0 for a group that matches none.
+std::vector<int> parse_sides(const std::string& flag, const std::string& text, const char* form,
+                             const char* advice) {
+  std::smatch parts;
+  if (!std::regex_match(text, parts, std::regex{form})) throw CLI::ValidationError{flag, advice};
+  std::vector<int> sides;
+  for (std::size_t k = 1; k < parts.size(); ++k)
+    sides.push_back(parts[k].matched ? std::stoi(parts[k]) : 0);
+  return sides;
 }
 
 void add_running(CLI::App* app, BackendChoice& backend, int& threads, bool& json) {
   app->option_defaults()->group("Running");
-  app->add_option("--backend", backend.name)->check(CLI::IsMember({"eigen", "cudnn"}));
+  app->add_option("--backend", backend.name, "For networks")
+      ->check(CLI::IsMember({"eigen", "cudnn"}));
   app->add_option("--precision", backend.precision)->check(CLI::IsMember({"float32", "bf16"}));
-  app->add_option("--threads", threads, "Default: all cores");
+  app->add_option("--threads", threads, "Default: all cores")->check(CLI::Range{0, 1024});
   app->add_flag("--json", json, "Print one JSON object");
 }
 
-void add_data(CLI::App* app, DataChoice& data) {
-  const CLI::Range count{0, INT32_MAX};
-  app->add_option("DATA", data.path, "A folder of IDX files or CIFAR-10 batches, or one such file")
+CLI::Option* add_list(CLI::App* app, const std::string& flag, std::vector<std::string>& values,
+                      const std::string& help) {
+  return app->add_option(flag, values, help)->allow_extra_args(false);
+}
+
+/// For any file of rows.
+void add_decoding(CLI::App* app, TableOptions& table) {
+  app->add_option("--id", table.id, "The column that names the rows");
+  add_list(app, "--unlabeled-value", table.unlabeled_values,
+           "A label that means none; may be repeated");
+  add_list(app, "--class-value", table.class_values, "A label that is a class, however it looks");
+  app->add_option("--label-file", table.label_file, "The labels of a .npy file's rows");
+  app->add_option("--encoding", table.encoding, "Such as latin1. Default: UTF-8 or UTF-16");
+  add_choice(app, "--decimal-mark", table.decimal_mark, {{".", '.'}, {",", ','}},
+             "Default: as the first rows show");
+}
+
+void add_data(CLI::App* app, Scopes& scopes, DataChoice& data) {
+  app->add_option(
+         "DATA", data.path,
+         "A table (CSV, TSV, LIBSVM, .npy), a folder of pictures, or IDX, CIFAR-10 or SVHN files")
       ->required();
   app->option_defaults()->group("Data");
-  app->add_option("--labels", data.labels,
-                  "Keep this many labels, evenly over the classes; hide the rest")
-      ->check(count);
-  app->add_option("--unlabeled", data.unlabeled, "Use only this many of the other rows")
-      ->check(count);
-  app->add_option("--validation", data.validation, "Hold out this many more labeled rows")
-      ->check(count);
-  app->add_option("--test", data.test, "Test images. Default: the folder's own");
-}
-
-void apply_preset(const PaperPreset& preset, Training& training) {
-  const bool conv_large = training.model.name == "conv-large";
-  if (training.model.name.empty()) training.model.name = "resnet18";
-  training.saas = preset.strategy;
-  training.langevin = true;
-  training.optimizer = preset.optimizer;
-  training.schedule.type = AnySchedule::Type::constant;
-  training.final_optimizer = preset.final_optimizer;
-  training.final_schedule = {.type = AnySchedule::Type::plateau, .plateau = preset.final_schedule};
-  training.projection = {.type = AnyProjection::Type::thresholded,
-                         .alpha = preset.projection.alpha};
-  training.augmentation = conv_large ? preset.shifts() : preset.augmentation;
-  training.whitening.enabled = conv_large;
-}
-
-void add_strategy(CLI::App* app, Training& training) {
-  app->option_defaults()->group("Strategy");
-  const auto preset = [&training](const std::string& name) {
-    apply_preset(name == "paper-svhn" ? PaperPreset::svhn() : PaperPreset::cifar10(), training);
+  TableOptions& table = data.reading.table;
+  app->add_option("--target", table.target, "The label column; an empty cell is unlabeled");
+  add_list(app, "--ignore", table.ignore, "Columns to leave out")->delimiter(',');
+  add_list(app, "--text", table.text, "Columns to read as bags of words")->delimiter(',');
+  add_list(app, "--categories", table.categories, "Columns to read as categories")->delimiter(',');
+  add_list(app, "--views", table.views, "The prefix of each view's columns, as fou,kar")
+      ->delimiter(',');
+  app->add_option("--group", table.group, "Rows with one value in this column share a fold");
+  add_decoding(app, table);
+  const auto size = [&data](const std::string& text) {
+    const auto sides = parse_sides("--image-size", text, R"(([1-9]\d{0,8})(?:x([1-9]\d{0,8}))?)",
+                                   "write it as 32, or as HEIGHTxWIDTH");
+    data.reading.image_height = sides[0];
+    data.reading.image_width = sides[1] > 0 ? sides[1] : sides[0];
   };
-  app->add_option_function<std::string>("--preset", preset,
-                                        "The SaaS paper's settings; other flags adjust them")
-      ->check(CLI::IsMember({"paper-cifar10", "paper-svhn"}));
-  add_choice(app, "--strategy", training.semi_supervised, {{"saas", true}, {"supervised", false}},
-             "Default: saas");
-  const auto batch = [&training](int rows) {
-    training.saas.batch = training.supervised.batch = rows;
-  };
-  app->add_option_function<int>("--batch", batch, "Rows in a step; for saas, unlabeled rows");
-  app->add_option("--steps", training.supervised.steps, "For supervised");
+  app->add_option_function<std::string>("--image-size", size, "As 32, or HEIGHTxWIDTH");
+  scopes.only_with("a graph strategy", &Training::uses_graph, [&] {
+    app->add_option("--graph", data.graph, "Edges among the rows, in Matrix Market format");
+  });
+
+  app->option_defaults()->group("Experiment");
+  const CLI::Range count{0, INT32_MAX};
+  CLI::Option* labels =
+      app->add_option("--labels", data.labels,
+                      "Keep this many labels, evenly over the classes; hide the rest")
+          ->check(count);
+  app->add_option("--labeled-rows", data.labeled_rows,
+                  "Keep the labels of the rows in this file; hide the rest")
+      ->excludes(labels);
+  app->add_option("--unlabeled", data.unlabeled, "Train on only this many unlabeled rows")
+      ->check(count);
+  scopes.only_with("a network and saas or supervised", &Training::trains_one_network, [&] {
+    app->add_option("--validation", data.validation, "Hold out this many more labeled rows")
+        ->check(count);
+  });
+  CLI::Option* test =
+      app->add_option("--test", data.test, "Rows to test on. Default: the folder's own");
+  app->add_option("--test-rows", data.test_rows,
+                  "Train on the rows in this file as unlabeled, and test on them")
+      ->excludes(test);
 }
 
-void add_saas(CLI::App* app, Training& training) {
-  app->option_defaults()->group("SaaS");
-  Saas& saas = training.saas;
-  app->add_option("--rounds", saas.rounds, "The most rounds of phase I");
-  app->add_option("--epochs-per-round", saas.epochs_per_round, "The paper's T");
-  app->add_option("--final-epochs", saas.final_epochs, "Of phase II");
-  app->add_option("--labeled-batch", saas.labeled_batch);
-  app->add_option("--labeled-weight", saas.labeled_weight);
-  app->add_option("--posterior-rate", saas.posterior_rate, "The paper's eta_P");
-  app->add_option("--tolerance", saas.tolerance,
-                  "End phase I when a round moves less of P than this");
-  add_choice(app, "--start", saas.start,
-             {{"labels", Saas::Start::labels}, {"random", Saas::Start::random}}, "Where P starts");
-  app->add_option("--start-steps", saas.start_steps, "Steps on the labels alone");
-  add_choice(app, "--evidence", saas.evidence,
-             {{"clean", Saas::Evidence::clean}, {"training", Saas::Evidence::training}},
-             "Where dP is read");
-  app->add_flag("--alternate,!--joint", saas.alternate,
-                "Separate steps on unlabeled and labeled rows");
-  app->add_option("--entropy-weight", training.loss.entropy_weight, "The paper's beta");
-
+/// The flags that mean the same to several strategies.
+void add_shared_options(CLI::App* app, Scopes& scopes, Training& training) {
+  app->option_defaults()->group("Several strategies");
+  NetworkOptions& network = training.network;
+  ClassicalOptions& classical = training.classical;
+  scopes.only_for({"saas", "self-training", "co-training"}, [&] {
+    add_shared<int>(app, "--rounds", "The most rounds", network.saas.rounds,
+                    classical.self_training.rounds, classical.co_training.rounds);
+  });
+  scopes.only_with(
+      "a network, and a strategy other than saas",
+      [](const Training& one) { return one.has_network() && !one.is({"saas"}); },
+      [&] {
+        app->add_option("--steps", network.supervised.steps,
+                        "Of each supervised training of a network");
+      });
+  const auto iterates = [](const Training& one) {
+    return one.spreads_labels() || one.is({"em"}) ||
+           (one.is({"cluster-then-label"}) && !one.classical.gaussian_clusters);
+  };
+  scopes.only_with("em, k-means, or a strategy that spreads labels", iterates, [&] {
+    add_shared<int>(app, "--max-steps", "Of the strategy's solver", classical.em.max_steps,
+                    classical.k_means.max_steps, classical.spreading.max_steps,
+                    classical.harmonic.max_steps, classical.poisson.max_steps);
+  });
+  scopes.only_with(
+      "a strategy that runs to a tolerance",
+      [=](const Training& one) { return iterates(one) || one.is({"saas", "tsvm"}); },
+      [&] {
+        add_shared<float>(app, "--tolerance", "When the strategy's solver stops",
+                          network.saas.tolerance, classical.tsvm.tolerance, classical.em.tolerance,
+                          classical.k_means.tolerance, classical.spreading.tolerance,
+                          classical.harmonic.tolerance, classical.poisson.tolerance);
+      });
+  scopes.only_for({"em", "tsvm"}, [&] {
+    add_shared<float>(app, "--unlabeled-weight", "For em, of a row; for tsvm, of the pool",
+                      classical.em.unlabeled_weight, classical.tsvm.unlabeled_weight);
+  });
   using Type = AnyProjection::Type;
-  AnyProjection& projection = training.projection;
-  const PriorMatched exact{};
-  add_choice(app, "--projection", projection,
-             {{"simplex", {Type::simplex}},
-              {"thresholded", {Type::thresholded}},
-              {"prior-matched", {.matching = exact}},
-              {"cautious", {}}},
-             "Default: cautious");
-  app->add_option("--alpha", projection.alpha, "The floor under each probability in P");
-  app->add_option("--class-prior", projection.prior, "A weight for each class, as 3,1,1")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  app->add_option("--max-offset", projection.matching.max_offset,
-                  "Limits the pull toward the prior");
-  app->add_option("--max-ratio", projection.matching.max_ratio,
-                  "Ignore a prior that is off by more than this");
+  const auto has_alpha = [](const Training& one) {
+    return one.is({"label-spreading", "graph-smoothing"}) ||
+           (one.is({"saas"}) && one.network.projection.type != Type::simplex);
+  };
+  scopes.only_with(
+      "label-spreading, graph-smoothing, or saas and a projection other than simplex", has_alpha,
+      [&] {
+        add_shared<float>(
+            app, "--alpha", "For saas, the floor under P; for graphs, the neighbors' share",
+            network.projection.alpha, classical.spreading.alpha, classical.smoothing.alpha);
+      });
+  const auto balances = [](const Training& one) {
+    return one.spreads_labels() || one.is({"self-training", "co-training", "em", "tsvm"}) ||
+           (one.is({"saas"}) && one.network.projection.type == Type::prior_matched);
+  };
+  scopes.only_with("a strategy or projection that balances classes", balances, [&] {
+    add_shared<std::vector<float>>(app, "--class-prior",
+                                   "A weight for each class in the order listed, as 3,1,1",
+                                   network.projection.prior, classical.prior.weights)
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  });
 }
 
-template <class Optimizer>
-void add_descent(CLI::App* app, const std::string& prefix, Optimizer& optimizer,
-                 AnySchedule& schedule) {
-  using Type = AnySchedule::Type;
-  const std::string flag = "--" + prefix;
-  app->add_option(flag + "learning-rate", optimizer.learning_rate);
-  app->add_option(flag + "momentum", optimizer.momentum);
-  app->add_option(flag + "weight-decay", optimizer.weight_decay);
-  app->add_flag(flag + "nesterov,!--no-" + prefix + "nesterov", optimizer.nesterov);
-  add_choice(app, flag + "schedule", schedule.type,
-             {{"constant", Type::constant}, {"cosine", Type::cosine}, {"plateau", Type::plateau}},
-             "Default: cosine");
-  app->add_option(flag + "warm-up", schedule.cosine.warm_up, "For cosine: a share of the steps");
-  app->add_option(flag + "patience", schedule.plateau.patience,
-                  "For plateau: epochs before halving");
-  app->add_option(flag + "stop-factor", schedule.plateau.final_factor,
-                  "For plateau: stop below this share of the rate");
+void add_job(CLI::App* app, Scopes& scopes, Job& job) {
+  add_data(app, scopes, job.data);
+  add_running(app, job.backend, job.training.threads, job.json);
+  app->add_option("--seed", job.training.seed, "For the label draw and for training");
+  app->add_flag("--quiet", job.training.quiet, "Show no progress");
+  app->option_defaults()->group("Method");
+  std::vector<std::string> models = AnyNetwork::names();
+  models.insert(models.begin(), classifier_names.begin(), classifier_names.end());
+  app->add_option("--model", job.training.model.name,
+                  "Default: one that suits the strategy and the data")
+      ->check(CLI::IsMember(models));
+  app->add_option("--folds", job.folds, "For cross-validation. Default: 5")
+      ->check(CLI::Range{2, 1000});
 }
 
-void add_optimizers(CLI::App* app, Training& training) {
-  app->option_defaults()->group("Optimizer (for saas, of phase I)");
-  add_choice(app, "--optimizer", training.langevin, {{"sgd", false}, {"sgld", true}},
-             "Default: sgd");
-  app->add_option("--temperature", training.optimizer.temperature,
-                  "For sgld: noise variance over the rate");
-  add_descent(app, "", training.optimizer, training.schedule);
-  app->option_defaults()->group("SaaS phase II");
-  add_descent(app, "final-", training.final_optimizer, training.final_schedule);
+/// Call it last. It also completes the job once the flags are read.
+void add_policies(CLI::App* app, Scopes& scopes, Job& job) {
+  const std::size_t first_policy_flag = app->get_options().size();
+  add_network_flags(app, scopes, job.training);
+  add_classical_flags(app, scopes, job.training);
+  add_shared_options(app, scopes, job.training);
+  app->callback([app, scopes, first_policy_flag, &job] {
+    job.requirements = scopes.requirements();
+    if (job.backend.name != "eigen")
+      job.requirements.push_back(
+          {"--backend " + job.backend.name, "a network as the model", &Training::has_network});
+    const std::vector<CLI::Option*> options = app->get_options();
+    for (std::size_t at = 0; at < options.size(); ++at) {
+      const CLI::Option& option = *options[at];
+      if (option.count() == 0 || (at < first_policy_flag && option.get_name() != "--preset"))
+        continue;
+      job.training.checkpoints.options +=
+          option.get_name() + " " + CLI::detail::join(option.results()) + "\n";
+    }
+  });
 }
 
-void add_augmentation(CLI::App* app, Training& training) {
-  app->option_defaults()->group("Augmentation");
-  StrongAugmentation& limits = training.augmentation;
-  add_choice(app, "--augment", limits,
-             {{"strong", {}},
-              {"weak", WeakAugmentation{}.as_strong()},
-              {"none", WeakAugmentation{.shift = 0, .noise = 0}.as_strong()}},
-             "Default: strong");
-  app->add_flag("--flip,!--no-flip", limits.flip, "Mirror half of the images");
-  app->add_flag("--one-distortion", limits.one_distortion, "Rotate, shear or zoom, not all three");
-  const std::map<std::string, float*> amounts{{"--shift", &limits.shift},
-                                              {"--warp-share", &limits.warp_share},
-                                              {"--rotation-degrees", &limits.rotation_degrees},
-                                              {"--shear-degrees", &limits.shear_degrees},
-                                              {"--zoom", &limits.zoom},
-                                              {"--aspect", &limits.aspect},
-                                              {"--wave", &limits.wave},
-                                              {"--gamma", &limits.gamma},
-                                              {"--contrast", &limits.contrast},
-                                              {"--brightness", &limits.brightness},
-                                              {"--color", &limits.color},
-                                              {"--cutout", &limits.cutout},
-                                              {"--noise", &limits.noise},
-                                              {"--masking", &limits.masking}};
-  for (const auto& [flag, amount] : amounts) app->add_option(flag, *amount);
-  app->add_flag("--zca,!--no-zca", training.whitening.enabled, "Whiten the samples");
-  app->add_option("--zca-epsilon", training.whitening.zca.epsilon);
-}
-
-void refuse_unused_flags(const CLI::App& app, const Training& training) {
-  std::vector<std::string> saas_flags{"--preset"};
-  for (const CLI::Option* option : app.get_options()) {
-    if (option->get_group().starts_with("SaaS")) saas_flags.push_back(option->get_name());
-  }
-  only_with(training.semi_supervised, "--strategy saas", app, saas_flags);
-  only_with(!training.semi_supervised, "--strategy supervised", app, {"--steps"});
-  only_with(training.langevin, "--optimizer sgld", app, {"--temperature"});
-  only_with(training.whitening.enabled, "--zca", app, {"--zca-epsilon"});
-  const AnyProjection::Type projection = training.projection.type;
-  only_with(projection != AnyProjection::Type::simplex, "a projection other than simplex", app,
-            {"--alpha"});
-  only_with(projection == AnyProjection::Type::prior_matched,
-            "--projection cautious or prior-matched", app,
-            {"--class-prior", "--max-offset", "--max-ratio"});
-  for (const auto& [flag, type] :
-       {std::pair{std::string{"--"}, training.schedule.type},
-        std::pair{std::string{"--final-"}, training.final_schedule.type}}) {
-    only_with(type == AnySchedule::Type::cosine, flag + "schedule cosine", app, {flag + "warm-up"});
-    only_with(type == AnySchedule::Type::plateau, flag + "schedule plateau", app,
-              {flag + "patience", flag + "stop-factor"});
-  }
-}
-
-Shape parse_shape(const std::string& text) {
-  static const std::regex form{R"((?:(\d{1,9})x(\d{1,9})x)?(\d{1,9}))"};
-  std::smatch sides;
-  if (!std::regex_match(text, sides, form)) {
-    throw CLI::ValidationError{"--shape", "write it as 32x32x3, or as 784 for flat rows"};
-  }
-  const auto side = [&](std::size_t k) { return sides[k].matched ? std::stoi(sides[k]) : 1; };
-  return {side(1), side(2), side(3)};
+void add_label_output(CLI::App* app, LabelOutput& labels, bool& overwrite) {
+  app->option_defaults()->group("Output");
+  app->add_option("--write-labels", labels.path, "CSV with a label for each row");
+  const auto is_share = [](const std::string& text) {
+    float value = -1;
+    return CLI::detail::lexical_cast(text, value) && within(value, 0, 1) ? ""
+                                                                         : "must be from 0 to 1";
+  };
+  app->add_option("--min-confidence", labels.min_confidence, "Leave rows below this unlabeled")
+      ->check(is_share);
+  app->add_flag("--overwrite", overwrite, "Replace existing outputs");
 }
 
 }  // namespace
 
 CLI::App* add_fit(CLI::App& app, FitCommand& command) {
-  CLI::App* fit =
-      app.add_subcommand("fit", "Train, and score the result beside the supervised baseline");
-  Training& training = command.training;
-  add_data(fit, command.data);
-  add_running(fit, command.backend, training.threads, command.json);
-  fit->add_option("--seed", training.seed, "For the label draw and for training");
+  CLI::App* fit = app.add_subcommand(
+      "fit", "Train, label the unlabeled rows, and score the result beside the baseline");
+  Training& training = command.job.training;
+  Scopes scopes{fit};
+  add_job(fit, scopes, command.job);
+  add_preset(fit, scopes, training);
+  fit->add_option("--strategy", training.strategy, "Default: one that suits the data")
+      ->check(CLI::IsMember(strategy_names));
   fit->add_flag("!--no-baseline", command.baseline, "Skip the baseline");
-  fit->add_flag("--quiet", training.quiet, "Show no progress");
-  add_model(fit, training.model);
-  add_strategy(fit, training);
-  add_saas(fit, training);
-  add_optimizers(fit, training);
-  add_augmentation(fit, training);
-  return fit->callback([fit, &training] { refuse_unused_flags(*fit, training); });
+  add_label_output(fit, command.labels, command.overwrite);
+  fit->get_option("--min-confidence")->needs("--write-labels");
+  fit->add_option("--out", command.model, "The model, for `semisup predict`");
+  fit->add_option("--report", command.report, "An HTML page about the result");
+  scopes.only_with("a network and saas or supervised", &Training::trains_one_network, [&] {
+    fit->add_option("--checkpoint", training.checkpoints.path,
+                    "Default: the first output's name and .checkpoint");
+    fit->add_option("--checkpoint-seconds", training.checkpoints.every_seconds, "Default: 60");
+    fit->add_flag("--resume", training.checkpoints.resume, "Go on from the checkpoint");
+  });
+  add_policies(fit, scopes, command.job);
+  return fit;
+}
+
+CLI::App* add_compare(CLI::App& app, CompareCommand& command) {
+  CLI::App* compare = app.add_subcommand(
+      "compare", "Rank strategies and the baseline by cross-validation on the labels");
+  Scopes scopes{compare};
+  add_job(compare, scopes, command.job);
+  add_list(compare, "--strategy", command.strategies,
+           "Those to compare. Default: all that suit the data")
+      ->delimiter(',')
+      ->check(CLI::IsMember(strategy_names));
+  add_policies(compare, scopes, command.job);
+  return compare;
+}
+
+CLI::App* add_predict(CLI::App& app, PredictCommand& command) {
+  CLI::App* predict =
+      app.add_subcommand("predict", "Label rows with a saved model; CSV goes to stdout by default");
+  predict->add_option("MODEL", command.model, "From `semisup fit --out`")->required();
+  predict->add_option("DATA", command.data, "In the format that the model was trained on")
+      ->required();
+  predict->option_defaults()->group("Data");
+  add_decoding(predict, command.reading.table);
+  add_label_output(predict, command.labels, command.overwrite);
+  add_running(predict, command.backend, command.threads, command.json);
+  return predict;
 }
 
 CLI::App* add_bench(CLI::App& app, BenchCommand& command) {
   CLI::App* bench = app.add_subcommand("bench", "Time whole training steps on random data");
   Timing& timing = command.timing;
-  const auto shape = [&timing](const std::string& text) { timing.shape = parse_shape(text); };
+  const auto shape = [&timing](const std::string& text) {
+    const auto sides =
+        parse_sides("--shape", text, R"((?:([1-9]\d{0,8})x([1-9]\d{0,8})x)?([1-9]\d{0,8}))",
+                    "write it as 32x32x3, or as 784 for flat rows");
+    timing.shape = {larger(sides[0], 1), larger(sides[1], 1), sides[2]};
+  };
   bench->add_option_function<std::string>("--shape", shape, "As 32x32x3, or 784 for flat rows")
       ->required();
   bench->add_option("--batch", timing.batch, "Default: 100");
   bench->add_option("--seconds", timing.seconds, "How long to time. Default: 3")
       ->check(CLI::Range{0.0, 3600.0});
-  add_model(bench, timing.model);
+  bench
+      ->add_option("--model", timing.model.name, "Default: small-cnn for images, mlp for flat rows")
+      ->check(CLI::IsMember(AnyNetwork::names()));
+  add_network_shape(bench, timing.model);
   add_running(bench, command.backend, timing.threads, command.json);
   return bench;
 }

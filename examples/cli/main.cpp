@@ -9,7 +9,7 @@ constexpr int bad_usage_or_input = 2;
 
 int exit_status(const semisup::Status& status) {
   using semisup::ErrorCode;
-  if (std::fflush(stdout) != 0) {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     std::perror("semisup: cannot write the result");
     return other_failure;
   }
@@ -28,12 +28,18 @@ int main(int count, char** arguments) {
   app.set_version_flag("--version", SEMISUP_VERSION);
   app.require_subcommand(1);
   cli::FitCommand fit;
+  cli::CompareCommand compare;
+  cli::PredictCommand predict;
   cli::BenchCommand bench;
   const CLI::App* fit_flags = cli::add_fit(app, fit);
+  const CLI::App* compare_flags = cli::add_compare(app, compare);
+  const CLI::App* predict_flags = cli::add_predict(app, predict);
   cli::add_bench(app, bench);
   try {
     app.parse(count, arguments);
-    return exit_status(fit_flags->parsed() ? cli::run(fit) : cli::run(bench));
+    if (fit_flags->parsed()) return exit_status(cli::run(fit));
+    if (compare_flags->parsed()) return exit_status(cli::run(compare));
+    return exit_status(predict_flags->parsed() ? cli::run(predict) : cli::run(bench));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : bad_usage_or_input;
   } catch (const std::bad_alloc&) {

@@ -1,28 +1,32 @@
 cli_dependencies = [
-  semisup_dep,
-  dependency('zlib', required: get_option('cli')),
+  semisup_io_dep,
   dependency('CLI11', required: get_option('cli'), include_type: 'system'),
-  dependency('nlohmann_json', required: get_option('cli'), include_type: 'system'),
 ]
 foreach found : cli_dependencies
   if not found.found()
+    assert(not get_option('cli').enabled(), 'The command needs the libraries of semisup_io_dep.')
     subdir_done()
   endif
 endforeach
 
 cli_flags = ['-DSEMISUP_VERSION="@0@"'.format(meson.project_version())]
-
-# Reading flags takes no time, but optimizing CLI11 does.
-cli_front = static_library('cli_front', 'main.cpp', 'flags.cpp',
-  cpp_args: cli_flags, dependencies: cli_dependencies, override_options: ['optimization=0'])
-
-cli_sources = files('commands.cpp', 'on_eigen.cpp', 'whitening.cpp')
-
+cli_sources = files('classical.cpp', 'on_eigen.cpp')
 if semisup_cudnn_dep.found()
   cli_flags += '-DSEMISUP_CLI_CUDNN'
   cli_sources += cuda_sources.process('on_cudnn.cu')
   cli_dependencies += semisup_cudnn_dep
 endif
 
+# Each of these is one translation unit, since parsing the library takes longer than they do.
+one_unit = ['unity=on', 'unity_size=100']
+# Reading flags takes no time, but optimizing CLI11 does.
+cli_front = static_library('cli_front',
+  'main.cpp', 'flags.cpp', 'classical_flags.cpp', 'network_flags.cpp',
+  cpp_args: cli_flags, dependencies: cli_dependencies, override_options: one_unit + ['optimization=0'])
+cli_commands = static_library('cli_commands',
+  'bench.cpp', 'compare.cpp', 'find_backend.cpp', 'fit.cpp', 'predict.cpp', 'whitening.cpp',
+  cpp_args: cli_flags, dependencies: cli_dependencies, override_options: one_unit + ['optimization=2'])
+
+# The optimized copies of inline functions must come first: the linker keeps the first it meets.
 semisup_cli = executable('semisup', cli_sources, kwargs: cuda_program,
-  cpp_args: cli_flags, dependencies: cli_dependencies, link_with: cli_front, install: true)
+  cpp_args: cli_flags, dependencies: cli_dependencies, link_whole: [cli_commands, cli_front], install: true)

@@ -1,40 +1,17 @@
 #pragma once
 
-#include <chrono>
-#include <semisup/observe/progress_bar.hpp>
 #include <semisup/training/step_benchmark.hpp>
 
 #include "backend.hpp"
+#include "watcher.hpp"
 
 namespace cli {
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>{std::chrono::steady_clock::now() - start_}.count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_{std::chrono::steady_clock::now()};
-};
-
-struct OptionalProgress {
-  using Kind = ObserverKind;
-
-  bool shown;
-  ProgressBar bar{};
-
-  void on_epoch(const Progress& progress) {
-    if (shown) bar.on_epoch(progress);
-  }
-  void on_finish() const { bar.on_finish(); }
-};
 
 /// The table of trainers for one backend policy.
 template <class BackendPolicy>
 class RunOn {
  public:
-  static Backend table() { return {&fit, &time_step}; }
+  static Backend table() { return {&fit, &fit_classifier, &load, &time_step}; }
 
  private:
   static BackendPolicy make_backend([[maybe_unused]] int threads) {
@@ -43,45 +20,46 @@ class RunOn {
     return backend;
   }
 
-  template <class... Policies>
-  static Result<Outcome> fit_with(const Training& training, const Dataset& data,
-                                  std::span<const Samples> to_predict,
-                                  const Policies&... policies) {
-    const Trainer trainer{policies...,
-                          training.model,
-                          training.schedule,
-                          training.augmentation,
-                          training.whitening,
-                          make_backend(training.threads),
-                          OptionalProgress{!training.quiet}};
-    const Stopwatch watch;
-    auto fitted = trainer.fit(data, {.seed = training.seed});
-    SEMISUP_TRY(fitted);
-    Outcome outcome{{}, watch.seconds()};
-    for (const Samples& samples : to_predict) {
-      auto labels = fitted->predict(samples);
-      SEMISUP_TRY(labels);
-      outcome.predictions.push_back(std::move(*labels));
-    }
-    return outcome;
+  /// Calls `body` with the policies that both strategies take.
+  template <class Body>
+  static auto with_policies(const Training& training, const Watcher& watcher,
+                            const Checkpoints& checkpoints, const Body& body) {
+    const NetworkOptions& options = training.network;
+    const auto with = [&](const auto& optimizer) {
+      return body(optimizer, training.model, options.schedule, options.augmentation,
+                  options.whitening, make_backend(training.threads), watcher, checkpoints);
+    };
+    const Sgld& noisy = options.optimizer;
+    if (options.langevin) return with(noisy);
+    return with(Sgd{noisy.learning_rate, noisy.momentum, noisy.weight_decay, noisy.nesterov});
   }
 
-  template <class Optimizer>
-  static Result<Outcome> fit_by(const Optimizer& optimizer, const Training& training,
-                                const Dataset& data, std::span<const Samples> to_predict) {
-    if (!training.semi_supervised)
-      return fit_with(training, data, to_predict, training.supervised, optimizer);
-    return fit_with(training, data, to_predict, training.saas, optimizer, training.projection,
-                    training.loss, FinalPhase{training.final_optimizer},
-                    FinalPhase{training.final_schedule});
+  static Result<AnyFit> fit(const Training& training, const Dataset& data) {
+    const NetworkOptions& options = training.network;
+    const FitOptions seeded{.seed = training.seed};
+    return with_policies(
+        training, {training.quiet, training.history}, training.checkpoints,
+        [&](const auto&... shared) {
+          if (training.is({"supervised"}))
+            return AnyFit::of(Trainer{options.supervised, shared...}.fit(data, seeded));
+          const Trainer saas{options.saas,
+                             options.projection,
+                             options.loss,
+                             FinalPhase{options.final_optimizer},
+                             FinalPhase{options.final_schedule},
+                             shared...};
+          return AnyFit::of(saas.fit(data, seeded));
+        });
   }
 
-  static Result<Outcome> fit(const Training& training, const Dataset& data,
-                             std::span<const Samples> to_predict) {
-    const Sgld& noisy = training.optimizer;
-    if (training.langevin) return fit_by(noisy, training, data, to_predict);
-    return fit_by(Sgd{noisy.learning_rate, noisy.momentum, noisy.weight_decay, noisy.nesterov},
-                  training, data, to_predict);
+  static Result<AnyFitted> fit_classifier(const Training& training, const Examples& examples) {
+    return with_policies(training, {}, {}, [&](const auto&... shared) {
+      return AnyFitted::of(NetworkClassifier{training.network.supervised, shared...}.fit(examples));
+    });
+  }
+
+  static Result<LoadedModel> load(const std::filesystem::path& path, int threads) {
+    return load_model(path, make_backend(threads));
   }
 
   static Result<double> time_step(const Timing& timing) {

@@ -1,0 +1,169 @@
+#include "flag_set.hpp"
+
+namespace cli {
+namespace {
+
+void apply_preset(const PaperPreset& preset, Training& training) {
+  const bool conv_large = training.model.name == "conv-large";
+  if (training.model.name.empty()) training.model.name = "resnet18";
+  training.strategy = "saas";
+  NetworkOptions& options = training.network;
+  options.saas = preset.strategy;
+  options.langevin = true;
+  options.optimizer = preset.optimizer;
+  options.schedule.type = AnySchedule::Type::constant;
+  options.final_optimizer = preset.final_optimizer;
+  options.final_schedule = {.type = AnySchedule::Type::plateau, .plateau = preset.final_schedule};
+  options.projection = {.type = AnyProjection::Type::thresholded, .alpha = preset.projection.alpha};
+  options.augmentation = conv_large ? preset.shifts() : preset.augmentation;
+  options.whitening.enabled = conv_large;
+}
+
+void add_saas(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
+  app->option_defaults()->group("SaaS");
+  Saas& saas = options.saas;
+  app->add_option("--epochs-per-round", saas.epochs_per_round, "The paper's T");
+  app->add_option("--final-epochs", saas.final_epochs, "Of phase II");
+  app->add_option("--labeled-batch", saas.labeled_batch);
+  app->add_option("--labeled-weight", saas.labeled_weight);
+  app->add_option("--posterior-rate", saas.posterior_rate, "The paper's eta_P");
+  add_choice(app, "--start", saas.start,
+             {{"labels", Saas::Start::labels}, {"random", Saas::Start::random}}, "Where P starts");
+  app->add_option("--start-steps", saas.start_steps, "Steps on the labels alone");
+  add_choice(app, "--evidence", saas.evidence,
+             {{"clean", Saas::Evidence::clean}, {"training", Saas::Evidence::training}},
+             "Where dP is read");
+  app->add_flag("--alternate,!--joint", saas.alternate,
+                "Separate steps on unlabeled and labeled rows");
+  app->add_option("--entropy-weight", options.loss.entropy_weight, "The paper's beta");
+
+  using Type = AnyProjection::Type;
+  AnyProjection& projection = options.projection;
+  const PriorMatched exact{};
+  add_choice(app, "--projection", projection,
+             {{"simplex", {Type::simplex}},
+              {"thresholded", {Type::thresholded}},
+              {"prior-matched", {.matching = exact}},
+              {"cautious", {}}},
+             "Default: cautious");
+  const auto matches = [](const Training& training) {
+    return training.network.projection.type == Type::prior_matched;
+  };
+  scopes.only_with("--projection cautious or prior-matched", matches, [&] {
+    app->add_option("--max-offset", projection.matching.max_offset,
+                    "Limits the pull toward the prior");
+    app->add_option("--max-ratio", projection.matching.max_ratio,
+                    "Ignore a prior that is off by more than this");
+  });
+}
+
+template <class Optimizer>
+void add_descent(CLI::App* app, Scopes& scopes, const std::string& prefix, Optimizer& optimizer,
+                 NetworkOptions& options, AnySchedule NetworkOptions::* member) {
+  AnySchedule& schedule = options.*member;
+  using Type = AnySchedule::Type;
+  const std::string flag = "--" + prefix;
+  app->add_option(flag + "learning-rate", optimizer.learning_rate);
+  app->add_option(flag + "momentum", optimizer.momentum);
+  app->add_option(flag + "weight-decay", optimizer.weight_decay);
+  app->add_flag(flag + "nesterov,!--no-" + prefix + "nesterov", optimizer.nesterov);
+  add_choice(app, flag + "schedule", schedule.type,
+             {{"constant", Type::constant}, {"cosine", Type::cosine}, {"plateau", Type::plateau}},
+             "Default: cosine");
+  const auto is = [member](Type type) {
+    return [=](const Training& training) { return (training.network.*member).type == type; };
+  };
+  scopes.only_with(flag + "schedule cosine", is(Type::cosine), [&] {
+    app->add_option(flag + "warm-up", schedule.cosine.warm_up, "For cosine: a share of the steps");
+  });
+  scopes.only_with(flag + "schedule plateau", is(Type::plateau), [&] {
+    app->add_option(flag + "patience", schedule.plateau.patience,
+                    "For plateau: epochs before halving");
+    app->add_option(flag + "stop-factor", schedule.plateau.final_factor,
+                    "For plateau: stop below this share of the rate");
+  });
+}
+
+void add_optimizer(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
+  app->option_defaults()->group("Network training (for saas, of phase I)");
+  add_shared<int>(app, "--batch", "Rows in a step; for saas, unlabeled rows", options.saas.batch,
+                  options.supervised.batch);
+  add_choice(app, "--optimizer", options.langevin, {{"sgd", false}, {"sgld", true}},
+             "Default: sgd");
+  scopes.only_with(
+      "--optimizer sgld", [](const Training& training) { return training.network.langevin; },
+      [&] {
+        app->add_option("--temperature", options.optimizer.temperature,
+                        "For sgld: noise variance over the rate");
+      });
+  add_descent(app, scopes, "", options.optimizer, options, &NetworkOptions::schedule);
+}
+
+void add_augmentation(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
+  app->option_defaults()->group("Network inputs");
+  StrongAugmentation& limits = options.augmentation;
+  add_choice(app, "--augment", limits,
+             {{"strong", {}},
+              {"weak", WeakAugmentation{}.as_strong()},
+              {"none", WeakAugmentation{.shift = 0, .noise = 0}.as_strong()}},
+             "Default: strong");
+  app->add_flag("--flip,!--no-flip", limits.flip, "Mirror half of the images");
+  app->add_flag("--one-distortion", limits.one_distortion, "Rotate, shear or zoom, not all three");
+  const std::map<std::string, float*> amounts{{"--shift", &limits.shift},
+                                              {"--warp-share", &limits.warp_share},
+                                              {"--rotation-degrees", &limits.rotation_degrees},
+                                              {"--shear-degrees", &limits.shear_degrees},
+                                              {"--zoom", &limits.zoom},
+                                              {"--aspect", &limits.aspect},
+                                              {"--wave", &limits.wave},
+                                              {"--gamma", &limits.gamma},
+                                              {"--contrast", &limits.contrast},
+                                              {"--brightness", &limits.brightness},
+                                              {"--color", &limits.color},
+                                              {"--cutout", &limits.cutout},
+                                              {"--noise", &limits.noise},
+                                              {"--masking", &limits.masking}};
+  for (const auto& [flag, amount] : amounts) app->add_option(flag, *amount);
+  app->add_flag("--zca,!--no-zca", options.whitening.enabled, "Whiten the samples");
+  scopes.only_with(
+      "--zca", [](const Training& training) { return training.network.whitening.enabled; },
+      [&] { app->add_option("--zca-epsilon", options.whitening.zca.epsilon); });
+}
+
+}  // namespace
+
+void add_network_shape(CLI::App* app, AnyNetwork& model) {
+  app->add_option("--width", model.width,
+                  "Units of a hidden layer, or channels of the first layer");
+  app->add_option("--depth", model.depth, "Hidden layers of mlp");
+  app->add_option("--dropout", model.dropout, "For mlp and conv-large");
+}
+
+void add_preset(CLI::App* app, Scopes& scopes, Training& training) {
+  const auto preset = [&training](const std::string& name) {
+    apply_preset(name == "paper-svhn" ? PaperPreset::svhn() : PaperPreset::cifar10(), training);
+  };
+  scopes.only_for({"saas"}, [&] {
+    app->add_option_function<std::string>("--preset", preset,
+                                          "The SaaS paper's settings; other flags adjust them")
+        ->check(CLI::IsMember({"paper-cifar10", "paper-svhn"}));
+  });
+}
+
+void add_network_flags(CLI::App* app, Scopes& scopes, Training& training) {
+  NetworkOptions& options = training.network;
+  scopes.only_with("a network as the model", &Training::has_network, [&] {
+    app->option_defaults()->group("Network shape");
+    add_network_shape(app, training.model);
+    add_optimizer(app, scopes, options);
+    add_augmentation(app, scopes, options);
+  });
+  scopes.only_for({"saas"}, [&] {
+    add_saas(app, scopes, options);
+    app->option_defaults()->group("SaaS phase II");
+    add_descent(app, scopes, "final-", options.final_optimizer, options,
+                &NetworkOptions::final_schedule);
+  });
+}
+
+}  // namespace cli

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <semisup/io/checkpoints.hpp>
+#include <semisup/observe/history.hpp>
+
+#include "choices.hpp"
+
+namespace cli {
+
+struct NetworkOptions {
+  Saas saas{};
+  Supervised supervised{};
+  /// Whether `optimizer` keeps its noise.
+  bool langevin{false};
+  Sgld optimizer{};
+  AnySchedule schedule{};
+  Sgd final_optimizer{};
+  AnySchedule final_schedule{};
+  AnyProjection projection{};
+  PosteriorLoss loss{};
+  StrongAugmentation augmentation{};
+  OptionalZca whitening{};
+};
+
+struct ClassifierOptions {
+  LogisticRegression logistic{};
+  LinearSvm svm{};
+  GaussianMixture gaussian{};
+  MultinomialMixture multinomial{};
+  Scaling scaling{};
+};
+
+struct ClassicalOptions {
+  SelfTraining self_training{};
+  CoTraining co_training{};
+  std::string selection{"top-per-class"};
+  AboveThreshold threshold{};
+  Em em{};
+  ClusterThenLabel cluster_then_label{};
+  bool gaussian_clusters{false};
+  KMeans k_means{};
+  Tsvm tsvm{};
+  LabelSpreading spreading{};
+  Harmonic harmonic{};
+  Poisson poisson{};
+  GraphSmoothing smoothing{};
+  Graph graph{};
+  ClassPrior prior{};
+};
+
+/// The policies of one training, as the flags gave them. The names choose among them.
+struct Training {
+  std::string strategy{};
+  /// Its name may also be a classifier's, or empty for a strategy with no model.
+  AnyNetwork model{};
+  NetworkOptions network{};
+  ClassifierOptions classifier{};
+  ClassicalOptions classical{};
+  std::uint64_t seed{0};
+  int threads{0};
+
+  bool quiet{false};
+  std::optional<RecordHistory> history{};
+  Checkpoints checkpoints{};
+
+  [[nodiscard]] bool is(std::initializer_list<std::string_view> strategies) const {
+    return std::ranges::count(strategies, strategy) > 0;
+  }
+
+  [[nodiscard]] bool has_network() const { return AnyNetwork::is_named(model.name); }
+  [[nodiscard]] bool trains_one_network() const {
+    return has_network() && is({"saas", "supervised"});
+  }
+  [[nodiscard]] bool spreads_labels() const {
+    return is({"label-spreading", "harmonic", "poisson"});
+  }
+  [[nodiscard]] bool uses_graph() const { return spreads_labels() || is({"graph-smoothing"}); }
+
+  [[nodiscard]] std::string name() const {
+    return model.name.empty() ? strategy : strategy + " (" + model.name + ")";
+  }
+};
+
+}  // namespace cli

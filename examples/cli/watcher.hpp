@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <semisup/observe/progress_bar.hpp>
+
+#include "training.hpp"
+
+namespace cli {
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>{std::chrono::steady_clock::now() - start_}.count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_{std::chrono::steady_clock::now()};
+};
+
+/// The progress bar and the history, as far as they were asked for.
+struct Watcher {
+  using Kind = ObserverKind;
+
+  bool quiet{true};
+  std::optional<RecordHistory> history{};
+  Stopwatch watch{};
+  ProgressBar bar{};
+
+  template <class State>
+  void on_epoch(const Progress& progress, State& state) {
+    // A run that is over at once needs no bar.
+    if (!quiet && watch.seconds() > 0.5) bar.on_epoch(progress);
+    if (history) history->on_epoch(progress, state);
+  }
+
+  void on_finish() const { bar.on_finish(); }
+};
+
+}  // namespace cli
