@@ -104,14 +104,26 @@ class EmSolver {
 
   Result<Model> run(int per_class) const {
     Matrix responsibilities = Matrix::Zero(rows_.features.rows(), rows_.classes);
-    for (Index row = 0; row < responsibilities.rows(); ++row) {
-      if (const auto& known = rows_.known[row]) responsibilities(row, *known) = rows_.weights[row];
+    auto labeled = filled(rows_.classes, std::vector<int>{});
+    for (int row = 0; row < responsibilities.rows(); ++row) {
+      if (const auto& known = rows_.known[row]) {
+        responsibilities(row, *known) = rows_.weights[row];
+        labeled[*known].push_back(row);
+      }
     }
+    // One component may misplace the whole pool of a class that needs several, so its guesses
+    // place the components only if the labels are too few to do it.
+    const bool has_enough = std::ranges::all_of(
+        labeled, [&](const std::vector<int>& own) { return std::ssize(own) >= per_class; });
+    if (per_class > 1 && has_enough) responsibilities = split(labeled, per_class);
     Result<Model> model = maximize(responsibilities);
     SEMISUP_TRY(model);
     if (per_class == 1 && std::ranges::count(rows_.known, std::optional<int>{}) == 0) return model;
     SEMISUP_TRY(expect(*model, responsibilities));
-    if (per_class > 1) responsibilities = split(responsibilities, per_class);
+    if (!has_enough) {
+      const auto guessed = members_by_group(best_columns(responsibilities), rows_.classes);
+      responsibilities = split(guessed, per_class);
+    }
 
     double before = -std::numeric_limits<double>::infinity();
     for (int step = 0; step < settings_.max_steps; ++step) {
@@ -176,10 +188,9 @@ class EmSolver {
   }
 
   /// Shares each class's rows out among its components, by k-means.
-  [[nodiscard]] Matrix split(const Matrix& by_class, int per_class) const {
-    Matrix parts = Matrix::Zero(by_class.rows(), Index{rows_.classes} * per_class);
-    for (Index first = 0;
-         const auto& members : members_by_group(best_columns(by_class), rows_.classes)) {
+  [[nodiscard]] Matrix split(const std::vector<std::vector<int>>& by_class, int per_class) const {
+    Matrix parts = Matrix::Zero(rows_.features.rows(), Index{rows_.classes} * per_class);
+    for (Index first = 0; const auto& members : by_class) {
       const Features own = rows_.features.select(members);
       Centers centers = spread_centers(own, per_class, context_.next_key());
       refine_centers(own, centers, 10, 0);

@@ -61,6 +61,11 @@ inline Matrix picked_rows(const Matrix& matrix, std::span<const int> rows) {
       result.rows(),
       [&](Range part) {
         for (Index at = part.begin; at < part.end; ++at) {
+          // The processor cannot guess which row comes next. A cache line holds 16 floats.
+          const float* soon = row_of(matrix, rows[smaller(at + 8, part.end - 1)]);
+          for (Index column = 0; column < smaller<Index>(matrix.cols() + 15, 128); column += 16) {
+            eigen::prefetch(soon, column);
+          }
           std::copy_n(row_of(matrix, rows[at]), matrix.cols(), row_of(result, at));
         }
       },
@@ -86,7 +91,7 @@ inline void softmax_padded(Matrix& scores, Index columns, float* log_sums) {
   const Index last = scores.cols() - lane_count;
   float hiding[lane_count];
   for (int lane = 0; lane < lane_count; ++lane) {
-    hiding[lane] = last + lane < columns ? 0 : -largest_float;
+    hiding[lane] = last + lane < columns ? 0 : -std::numeric_limits<float>::infinity();
   }
   // Short passes, so that the processor works on many rows at once.
   for (Index row = 0; row < scores.rows(); ++row) {

@@ -94,6 +94,7 @@ class Lloyd {
       const float own = drifts_[larger(nearest_[row], 0)];
       const Lanes margin = load(row_of(margins_, row)) - rivals - splat(own);
       store(row_of(margins_, row), margin);
+      prefetch(row_of(margins_, row), block_rows * lane_count);
       doubtful[count] = static_cast<int>(row);
       count += Eigen::internal::predux_min<Packet>(margin) > 0 ? 0 : 1;
     }
