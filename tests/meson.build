@@ -58,6 +58,7 @@ foreach name, sources : unit_tests
     # Some tests start more threads than there are cores.
     env: ['OMP_WAIT_POLICY=passive'])
 endforeach
+subdir('classical')
 subdir('table')
 alias_target('unit-tests', unit_test_programs)
 
