@@ -82,7 +82,7 @@ class CsvEncoder {
     if (kind == CellValue::Kind::text) {
       return refuse(
           " is not a number like the others; correct it or leave it empty, or give the "
-          "column to --category or --ignore");
+          "column to --categories or --ignore");
     }
     if (kind == CellValue::Kind::other_decimal_mark) {
       return refuse(sentence(" does not go with the decimal mark '", std::string{style_.mark},
@@ -92,7 +92,7 @@ class CsvEncoder {
     if (quantity.unit != column.schema->unit && quantity.value != 0) {
       return refuse(
           " is not in the same unit as the others; correct it, or give the column to "
-          "--category or --ignore");
+          "--categories or --ignore");
     }
     return quantity.value;
   }

@@ -40,7 +40,7 @@ inline std::optional<Omission> omission_of(const std::string& name, const Candid
       return Omission{"a row number", true};
     }
     if (!is_named_like_id(name)) return std::nullopt;
-    return Omission{"named like an id; to use it, rename it or give --category", true};
+    return Omission{"named like an id; to use it, rename it or give --categories", true};
   }
   if (levels == 1 && column.filled() == rows) return Omission{"the same text in every row"};
   if (2 * levels > column.filled() && (levels > few || (levels == column.filled() && levels > 3))) {
