@@ -60,6 +60,7 @@ foreach name, sources : unit_tests
 endforeach
 subdir('classical')
 subdir('table')
+subdir('saved')
 alias_target('unit-tests', unit_test_programs)
 
 subdir('backend/cudnn')
