@@ -4,4 +4,5 @@ if google_benchmark.found()
     executable('semisup-benchmarks', 'layers.cpp', 'steps.cpp',
       dependencies: [semisup_dep, google_benchmark]),
     timeout: 300)
+  executable('semisup-classical', 'classical.cpp', dependencies: semisup_dep)
 endif
