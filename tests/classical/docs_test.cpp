@@ -9,17 +9,16 @@ struct DocData {
   std::vector<Label> labels = points.labels;
   SparseMatrix word_counts = sparse_copy(texts().rows).sparse();
   SparseMatrix citations = *required(Graph{}.build(Features{rows})).edges;
+
+  template <class Fit>
+  void check(const Result<Fit>& fit) const {
+    BOOST_TEST_REQUIRE(succeeds(fit));
+    BOOST_TEST(share_alike(fit->labels(), picked(points.truth, fit->unlabeled_rows())) > 0.95);
+  }
 };
 
 #define DOC_EXAMPLE(name) BOOST_FIXTURE_TEST_CASE(name, DocData)
-#define DOC_CHECK(fit) \
-  BOOST_TEST(share_alike(required(std::move(fit)).labels(), hidden_truth(points)) > 0.95)
-
-inline std::vector<int> hidden_truth(const Points& points) {
-  std::vector<int> rows = counting(points.rows.rows());
-  std::erase_if(rows, [&](int row) { return points.labels[row].has_value(); });
-  return picked(points.truth, rows);
-}
+#define DOC_CHECK(fit) check(fit)
 
 BOOST_AUTO_TEST_SUITE(classical_docs)
 #include "classical_examples.hpp"

@@ -6,7 +6,7 @@ struct WithOptions {
   Points points = blobs({.gap = 2});
 
   template <class... Policies>
-  [[nodiscard]] Result<Outcome> fit(Policies... policies) const {
+  [[nodiscard]] Result<Outcome> fit(const Policies&... policies) const {
     return run(points.data(), {}, policies...);
   }
 

@@ -44,7 +44,7 @@ struct LossLog {
 };
 
 template <class... Policies>
-Result<Outcome> run(const Dataset& data, const Setup& setup, Policies... policies) {
+Result<Outcome> run(const Dataset& data, const Setup& setup, const Policies&... policies) {
   std::vector<float> losses;
   auto fitted = Trainer{policies..., setup.scaling, EigenCpu{setup.threads}, LossLog{&losses}}.fit(
       data, {.seed = setup.seed});

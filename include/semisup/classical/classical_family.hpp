@@ -81,8 +81,8 @@ class ClassicalFamily {
     notify_finish(policies);
     SEMISUP_TRY(solution);
     Result<Matrix> posterior = Matrix(0, problem.classes);
-    if (solution->posterior) {
-      posterior = std::move(*solution->posterior);
+    if (std::optional<Matrix>& given = solution->posterior; given) {
+      posterior = std::move(*given);
     } else if (problem.unlabeled > 0) {
       posterior = solution->model.predict_proba(task.features.select(task.unlabeled));
     }

@@ -46,7 +46,8 @@ Result<std::vector<float>> pool_shares(const Task& task, const ClassPrior& prior
   const auto by_graph = OnGraph{}.solve(sample, OnGraph::defaults());
   SEMISUP_TRY(first_error(by_line, by_graph));
   const std::vector<float> first = shares_of(best_columns(*by_line), task.classes);
-  const std::vector<float> second = shares_of(best_columns(*by_graph->posterior), task.classes);
+  const std::vector<float> second = shares_of(
+      best_columns(picked_rows(by_graph->model.probabilities, sample.unlabeled)), task.classes);
   // Only what both methods find counts as evidence.
   float moved = 0;
   for (int k = 0; k < task.classes; ++k) {

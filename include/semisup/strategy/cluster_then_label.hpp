@@ -31,9 +31,9 @@ struct ClusteredModel {
     for (const auto& [clusters, local] : clusterings) {
       const auto members = members_by_group(clusters.assign(features), std::ssize(local));
       for (std::size_t cluster = 0; cluster < local.size(); ++cluster) {
-        const Result<Matrix> part =
-            local[cluster] ? local[cluster]->predict_proba(features.select(members[cluster]))
-                           : picked_rows(*overall, members[cluster]);
+        const auto& own = local[cluster];
+        const Result<Matrix> part = own ? own->predict_proba(features.select(members[cluster]))
+                                        : picked_rows(*overall, members[cluster]);
         SEMISUP_TRY(part);
         for (Index at = 0; const int row : members[cluster]) sum.row(row) += part->row(at++);
       }

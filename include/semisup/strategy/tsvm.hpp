@@ -86,7 +86,7 @@ struct Tsvm {
     if (!learned || task.unlabeled.empty()) return learned;
     const Features pool = task.features.select(task.unlabeled);
     const auto pool_size = static_cast<float>(pool.rows());
-    std::vector<int> labels = cheapest_labels(learned->fitted->scores(pool), shares);
+    std::vector<int> labels = cheapest_labels(*learned, pool, shares);
 
     for (int stage = 0; stage < stages; ++stage) {
       const float weight = std::ldexp(unlabeled_weight, stage + 1 - stages) *
@@ -99,7 +99,7 @@ struct Tsvm {
         learned = task.learn(svm, lesson, &*learned);
         SEMISUP_TRY(learned);
         const std::vector<int> before =
-            std::exchange(labels, cheapest_labels(learned->fitted->scores(pool), shares));
+            std::exchange(labels, cheapest_labels(*learned, pool, shares));
         changed = std::inner_product(labels.begin(), labels.end(), before.begin(), 0.F, std::plus{},
                                      std::not_equal_to{}) /
                   pool_size;
@@ -111,7 +111,10 @@ struct Tsvm {
     return learned;
   }
 
-  static std::vector<int> cheapest_labels(Matrix scores, std::span<const float> shares) {
+  static std::vector<int> cheapest_labels(const Learned<LinearModel>& svm, const Features& pool,
+                                          std::span<const float> shares) {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): every lesson holds all classes.
+    Matrix scores = svm.fitted->scores(pool);
     // What a row's loss falls by when it changes from outside a class to inside.
     for (float& score : std::span(scores.data(), scores.size())) {
       const float outside = LinearSvm::hinge(-score);
