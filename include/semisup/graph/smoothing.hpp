@@ -72,6 +72,32 @@ struct SmoothingStep {
   };
 };
 
+/// The length that all rows share, if they do, as scaled texts do.
+inline std::optional<float> shared_length(const Features& features) {
+  const float first = features.squared_norm(0);
+  for (Index row = 1; row < features.rows(); ++row) {
+    if (!(std::abs(features.squared_norm(row) - first) < 1e-3F * first)) return std::nullopt;
+  }
+  return std::sqrt(first);
+}
+
+inline Features with_length(const Features& features, float length) {
+  std::vector<float> factors = filled(features.rows(), 0.F);
+  for (Index row = 0; row < features.rows(); ++row) {
+    factors[row] = length / larger(std::sqrt(features.squared_norm(row)), 1e-6F * length);
+  }
+  return features.scaled(factors);
+}
+
+/// Each row over the root of its degree. Means over links then equal, up to each row's length,
+/// products with D^-1/2 W D^-1/2, in which a row with many links has less say in each.
+inline Features over_root_degrees(const Features& features, const SparseMatrix& links) {
+  std::vector<float> factors;
+  for (const double degree : degrees_of(links))
+    factors.push_back(static_cast<float>(1 / std::sqrt(degree)));
+  return features.scaled(factors);
+}
+
 /// Each node also links to itself, with the mean weight of all edges.
 inline Edges with_self_loops(const SparseMatrix& edges) {
   const double total = std::accumulate(edges.valuePtr(), edges.valuePtr() + edges.nonZeros(), 0.0);

@@ -9,7 +9,7 @@ struct LogisticRegression {
   using Kind = ModelKind;
 
   /// The weight of the rows' summed loss against |W|^2 / 2, as scikit-learn's C. Unset: 15 over
-  /// the rows' variance.
+  /// the rows' variance, or down to 3 over it when the columns far outnumber the rows.
   std::optional<float> c{};
   /// For the gradient's length, relative to that at zero.
   float tolerance{1e-3F};
@@ -50,7 +50,10 @@ struct LogisticRegression {
     const ColumnMoments moments{examples.rows};
     // With two classes, the usual single weight vector is the difference of our two.
     const double binary = examples.class_count == 2 ? 0.5 : 1;
-    const double strength = binary * (c ? static_cast<double>(*c) : 15 / moments.spread());
+    const double depth =
+        static_cast<double>(examples.rows.rows()) / static_cast<double>(examples.rows.columns());
+    const double strength =
+        binary * (c ? static_cast<double>(*c) : clamped(30 * depth, 3.0, 15.0) / moments.spread());
     Result<AffineMap> scores =
         LinearProblem<Loss>{examples, strength, moments}.solve(tolerance, max_steps, start);
     SEMISUP_TRY(scores);

@@ -109,6 +109,23 @@ class Features {
     return Features{std::move(squares)};
   }
 
+  /// Each row times its factor.
+  [[nodiscard]] Features scaled(std::span<const float> factors) const {
+    const auto scale = [&](float* values, const auto& end_of) {
+      for (Index row = 0, at = 0; row < rows(); ++row) {
+        for (; at < end_of(row); ++at) values[at] *= factors[row];
+      }
+    };
+    if (!is_sparse()) {
+      Matrix copy = *dense_;
+      scale(copy.data(), [&](Index row) { return (row + 1) * columns(); });
+      return Features{std::move(copy), image_};
+    }
+    auto copy = std::make_shared<SparseMatrix>(*sparse_);
+    scale(copy->valuePtr(), [&](Index row) { return copy->outerIndexPtr()[row + 1]; });
+    return Features{std::move(copy)};
+  }
+
   [[nodiscard]] float squared_norm(Index row) const {
     const Index first = is_sparse() ? sparse_->outerIndexPtr()[row] : row * columns();
     const Index end = is_sparse() ? sparse_->outerIndexPtr()[row + 1] : first + columns();

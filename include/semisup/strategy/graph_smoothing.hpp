@@ -55,11 +55,15 @@ struct GraphSmoothing {
     SEMISUP_TRY(graph);
 
     const Edges links = with_self_loops(*graph->edges);
-    Features smoothed = features;
+    // Where only a row's direction counts, it gets its length back at the end.
+    const std::optional<float> length = shared_length(features);
+    const Features start = length ? over_root_degrees(features, *links) : features;
+    Features smoothed = start;
     for (int done = 0; done < steps; ++done) {
-      smoothed = step(*links, smoothed, features);
+      smoothed = step(*links, smoothed, start);
       SEMISUP_TRY(task.context.report("smoothing", done, steps, 0));
     }
+    if (length) smoothed = with_length(smoothed, *length);
     auto learned =
         learn(wrapper::classifier(policies), smoothed, task.labeled, task.classes, task.context);
     SEMISUP_TRY(learned);

@@ -35,8 +35,8 @@ struct Comparison {
   std::size_t choice{};
 };
 
-/// A lead counts if it is more than its standard error, which takes at least two rows.
-inline bool is_clear(const Estimate& lead) { return lead.value > 1.01 * lead.uncertainty; }
+/// A lead counts if it is more than 1.5 standard errors, which takes at least three rows.
+inline bool is_clear(const Estimate& lead) { return lead.value > 1.5 * lead.uncertainty; }
 
 /// Give the candidates in the order in which you would trust them without evidence.
 inline Result<Comparison> compare(const Dataset& data, const Candidate& baseline,
