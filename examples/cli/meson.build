@@ -25,7 +25,7 @@ cli_front = static_library('cli_front',
   cpp_args: cli_flags, dependencies: cli_dependencies, override_options: one_unit + ['optimization=0'])
 cli_commands = static_library('cli_commands',
   'bench.cpp', 'compare.cpp', 'find_backend.cpp', 'fit.cpp', 'predict.cpp', 'whitening.cpp',
-  cpp_args: cli_flags, dependencies: cli_dependencies, override_options: one_unit + ['optimization=2'])
+  cpp_args: cli_flags, dependencies: cli_dependencies, override_options: one_unit + (get_option('optimization') == '3' ? ['optimization=2'] : []))
 
 # The optimized copies of inline functions must come first: the linker keeps the first it meets.
 semisup_cli = executable('semisup', cli_sources, kwargs: cuda_program,

@@ -1,1 +1,4 @@
-test('cli', find_program('python3'), args: [files('cli_test.py'), semisup_cli], timeout: 600)
+foreach name : ['images', 'tables']
+  test(name, find_program('python3'), args: [files(name + '_test.py'), semisup_cli], suite: 'cli',
+    timeout: 600, env: ['OMP_WAIT_POLICY=passive', 'PYTHONDONTWRITEBYTECODE=1'])
+endforeach

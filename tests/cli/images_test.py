@@ -1,15 +1,16 @@
-"""Runs the semisup program, given as the first argument, on small IDX files."""
+"""Runs the semisup program on small sets of images."""
 
 import json
 import random
+import signal
 import struct
 import subprocess
-import sys
-import tempfile
+import time
 import unittest
-from pathlib import Path
+import zlib
 
-SEMISUP = sys.argv.pop(1)
+from command import SEMISUP, CommandTest, read_labels, semisup
+
 SHORT = "--rounds 2 --epochs-per-round 10 --start-steps 100 --batch 32 --width 4 --threads 1"
 
 
@@ -30,27 +31,32 @@ def write_part(folder, part, rows, side=12):
     write_idx(folder / f"{part}-labels-idx1-ubyte", [rows], labels)
 
 
-def semisup(flags):
-    return subprocess.run([SEMISUP, *flags.split()], capture_output=True, text=True)
+def write_png(path, side, level):
+    def chunk(kind, body):
+        return (
+            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        )
+
+    noise = random.Random(str(path.name))
+    lines = b"".join(
+        bytes([0, *(level + noise.randrange(60) for _ in range(side))]) for _ in range(side)
+    )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR", struct.pack(">2I5B", side, side, 8, 0, 0, 0, 0))
+        + chunk(b"IDAT", zlib.compress(lines))
+        + chunk(b"IEND", b"")
+    )
 
 
-class CommandLine(unittest.TestCase):
+class Images(CommandTest):
     def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.data = Path(folder.name)
+        super().setUp()
+        self.data = self.folder / "data"
+        self.data.mkdir()
         write_part(self.data, "train", 120)
         write_part(self.data, "t10k", 40)
-
-    def fit(self, flags):
-        done = semisup(f"fit {self.data} --json {flags}")
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return json.loads(done.stdout)
-
-    def assert_fails(self, flags, status, cause):
-        done = semisup(flags)
-        self.assertEqual((done.returncode, done.stdout), (status, ""), done.stderr)
-        self.assertIn(cause, done.stderr)
 
     def test_fit_reports_both_errors_beside_the_baseline(self):
         report = self.fit(f"--labels 6 --unlabeled 100 --validation 10 {SHORT}")
@@ -85,8 +91,8 @@ class CommandLine(unittest.TestCase):
             "--labels 6 --learning-rate nan": "learning_rate",
             "--labels 6 --class-prior 1,2,3": "3 weights for 2 classes",
             "--strategy supervised --rounds 3": "--strategy saas",
-            "--temperature 1": "--optimizer sgld",
-            "--projection simplex --alpha 0.1": "--alpha",
+            "--labels 6 --temperature 1": "--optimizer sgld",
+            "--labels 6 --projection simplex --alpha 0.1": "--alpha",
             "--model vgg": "vgg",
             "--precision bf16": "--backend cudnn",
             "--test nowhere": "nowhere",
@@ -106,6 +112,56 @@ class CommandLine(unittest.TestCase):
     def test_divergence_is_not_a_usage_error(self):
         flags = "--strategy supervised --model mlp --learning-rate 1e6"
         self.assert_fails(f"fit {self.data} {flags}", 1, "diverged")
+
+    def test_a_folder_of_pictures_gets_labels_a_model_and_a_report(self):
+        self.data = self.folder / "pictures"
+        for k in range(40):
+            name = ["dark", "light"][k % 2]
+            write_png(
+                self.data / (name if k < 6 else "unlabeled") / f"{k}.png", 9 + k, 180 * (k % 2)
+            )
+        outputs = "--write-labels labels.csv --out model --report report.html"
+        result = self.fit(f"--image-size 8 --augment weak {SHORT} {outputs}")
+        self.assertEqual((result["strategy"], result["model"]), ("saas", "small-cnn"))
+        rows = read_labels(self.folder / "labels.csv")
+        for row in rows:
+            number = int(row["id"].split("/")[1].removesuffix(".png"))
+            self.assertEqual(row["label"], ["dark", "light"][number % 2])
+        self.assertEqual(len(rows), 40)
+        self.assertIn("data:image/png,%89%50", (self.folder / "report.html").read_text())
+        self.assertEqual(json.loads(self.ok(f"predict model {self.data} --json"))["test_error"], 0)
+
+    def start_run(self, flags):
+        self.long_run = f"fit {self.data} --labels 6 --no-baseline {SHORT} --final-epochs 600"
+        words = f"{self.long_run} {flags}".split()
+        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        return subprocess.Popen([SEMISUP, *words], **pipes)
+
+    def wait_for_a_save(self, run, path):
+        def stamp():
+            return path.stat().st_mtime_ns if path.exists() else None
+
+        before = stamp()
+        while stamp() == before and run.poll() is None:
+            time.sleep(0.001)
+
+    def test_a_run_that_is_killed_and_resumed_ends_with_the_same_bits(self):
+        self.assertEqual(self.start_run("--out unbroken").wait(), 0)
+        checkpoint = self.folder / "broken.checkpoint"
+        flags = "--out broken --checkpoint-seconds 0 --resume"
+        moments = random.Random(0)
+        for turn in range(3):
+            run = self.start_run(flags)
+            self.wait_for_a_save(run, checkpoint)
+            time.sleep(moments.uniform(0, 0.01))
+            run.send_signal(signal.SIGINT if turn == 0 else signal.SIGKILL)
+            self.assertEqual(run.wait(), 1 if turn == 0 else -signal.SIGKILL)
+        self.assert_fails(f"{self.long_run} --out broken", 2, "--resume")
+        self.assert_fails(f"{self.long_run} {flags} --momentum 0.5", 2, "--momentum")
+        self.assert_fails(f"{self.long_run} {flags} --unlabeled 50", 2, "data")
+        self.assertEqual(self.start_run("--out broken --resume").wait(), 0)
+        self.assertEqual(*[(self.folder / name).read_bytes() for name in ("broken", "unbroken")])
+        self.assertFalse(checkpoint.exists())
 
     def test_bench(self):
         done = semisup("bench --model small-cnn --shape 9x7x3 --batch 5 --seconds 0 --json")
