@@ -1,0 +1,1 @@
+"""The peers that the benchmarks are timed against."""
