@@ -6,11 +6,12 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
-Rows = np.ndarray | sparse.csr_matrix
+Rows: TypeAlias = np.ndarray | sparse.csr_matrix
 
 
 @dataclass

@@ -25,7 +25,8 @@ def made_up_texts(count: int, words: int = 30_000, length: int = 120) -> tuple[R
 
 
 def inputs() -> Iterator[tuple[str, Rows, np.ndarray]]:
-    yield "Two moons, 250,000 x 2", *make_moons(250_000, noise=0.1, random_state=0)
+    moons, sides = make_moons(250_000, noise=0.1, random_state=0)
+    yield "Two moons, 250,000 x 2", moons, sides
     yield "Made-up texts, 50,000 x 30,000", *made_up_texts(50_000)
     images = load_images()
     yield f"Shifted {images.name}, 1,000,000 x 50", *images.reduced(1_000_000)

@@ -24,6 +24,8 @@ def read_labels(path):
 class CommandTest(unittest.TestCase):
     """Each test runs in an empty folder of its own, and fits `self.data`."""
 
+    data: Path
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)

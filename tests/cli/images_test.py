@@ -134,8 +134,9 @@ class Images(CommandTest):
     def start_run(self, flags):
         self.long_run = f"fit {self.data} --labels 6 --no-baseline {SHORT} --final-epochs 600"
         words = f"{self.long_run} {flags}".split()
-        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        return subprocess.Popen([SEMISUP, *words], **pipes)
+        return subprocess.Popen(
+            [SEMISUP, *words], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
 
     def wait_for_a_save(self, run, path):
         def stamp():

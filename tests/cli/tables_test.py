@@ -35,7 +35,7 @@ def write_csv(path, rows):
 def clouds(count, labeled):
     """Odd rows are of the second class. The columns are in mixed units."""
     noise = random.Random(count)
-    rows = [["name", "a1", "a2", "b1", "b2", "label"]]
+    rows: list[list] = [["name", "a1", "a2", "b1", "b2", "label"]]
     for row in range(count):
         values = [unit * noise.gauss(8 * (row % 2), 1) for unit in (1, 1000, 0.01, 5)]
         rows.append([f"r{row}", *values, NAMES[row % 2] if row < labeled else ""])
@@ -80,7 +80,7 @@ class Tables(CommandTest):
     def test_the_baseline_is_chosen_when_the_pool_misleads(self):
         # The labeled rows differ in x. The pool lies in bands that lead each class to the other.
         noise = random.Random(0)
-        rows = [["x", "y", "label"]]
+        rows: list[list] = [["x", "y", "label"]]
         rows += [[k % 2 + noise.gauss(0, 0.1), k // 2, "ab"[k % 2]] for k in range(40)]
         rows += [[noise.uniform(-0.5, 1.5), k % 20, ""] for k in range(1000)]
         write_csv(self.data, rows)
@@ -94,7 +94,7 @@ class Tables(CommandTest):
     def test_groups_stay_in_one_fold(self):
         # Each patient has a class of chance, so only a patient's other rows can give it away.
         noise = random.Random(0)
-        rows = [["patient", "x", "y", "label"]]
+        rows: list[list] = [["patient", "x", "y", "label"]]
         for patient in range(40):
             x, y = noise.random(), noise.random()
             for _ in range(4):

@@ -59,6 +59,7 @@ class ClassicalFamily {
     if (!options.initial_weights.empty()) {
       return invalid_option("initial_weights is for strategies that train one network");
     }
+    SEMISUP_TRY(HostBlock::check_fits(least_bytes(data, problem)));
     const Result<int> threads = thread_count(policies.template get<BackendKind>());
     SEMISUP_TRY(threads);
     const ThreadScope scope{*threads};
@@ -111,6 +112,12 @@ class ClassicalFamily {
     if constexpr (Policies::template has<ModelKind>)
       return takes_raw<PolicyOf<Policies, ModelKind>>;
     return false;
+  }
+
+  /// Every strategy holds the features twice, and a few matrices of scores.
+  static std::uint64_t least_bytes(const Dataset& data, const Problem& problem) {
+    const Index width = data.samples.is_sparse() ? 0 : problem.shape.size();
+    return sizeof(float) * data.samples.rows * (2 * width + Index{3} * problem.classes);
   }
 
   template <class Backend>

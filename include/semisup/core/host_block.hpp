@@ -37,8 +37,9 @@ class HostBlock {
 
  private:
   static Error too_large(std::uint64_t bytes) {
-    return Error{ErrorCode::out_of_memory, "this run needs ", bytes >> 20U,
-                 " MiB of memory, more than is available; use a smaller batch or model"};
+    return Error{
+        ErrorCode::out_of_memory, "this run needs ", bytes >> 20U,
+        " MiB of memory, more than is available; use less data, or a smaller model or batch"};
   }
 
 #ifdef __linux__
