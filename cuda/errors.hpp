@@ -5,6 +5,7 @@
 #include <cudnn.h>
 
 #include <semisup/core/result.hpp>
+#include <utility>
 
 // Turns each library's status into a Status. `task` follows "failed to".
 namespace semisup::cudnn {
@@ -45,15 +46,20 @@ class Owned {
   Owned() = default;
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;
-  ~Owned() {
-    if (handle_ != nullptr) static_cast<void>(Destroy(handle_));
-  }
+  ~Owned() { release(); }
 
   [[nodiscard]] Handle get() const { return handle_; }
-  /// For the call that creates it.
-  Handle* address() { return &handle_; }
+  /// For the call that creates a new one.
+  Handle* address() {
+    release();
+    return &handle_;
+  }
 
  private:
+  void release() {
+    if (handle_ != nullptr) static_cast<void>(Destroy(std::exchange(handle_, nullptr)));
+  }
+
   Handle handle_{};
 };
 

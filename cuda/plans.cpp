@@ -7,7 +7,7 @@
 #include <mutex>
 #include <optional>
 
-#include "errors.hpp"
+#include "recording.hpp"
 
 namespace semisup::cudnn {
 namespace {
@@ -195,7 +195,7 @@ class Plans::Plan {
     return no_engine(call_);
   }
 
-  /// The mean of some runs.
+  /// The mean of some runs. They are replayed, since launching one can take longer than it runs.
   Result<float> milliseconds(std::int64_t engine, int runs, const ConvolutionTensors& tensors,
                              Workspace workspace) const {
     constexpr const char* task = "time a convolution";
@@ -205,8 +205,16 @@ class Plans::Plan {
     SEMISUP_TRY(checked(cudnnGetStream(handle_, &stream), task));
     SEMISUP_TRY(checked(cudaEventCreate(start.address()), task));
     SEMISUP_TRY(checked(cudaEventCreate(stop.address()), task));
+    Recording recording;
+    Status queued = recording.open(stream);
+    SEMISUP_TRY(queued);
+    for (int done = 0; queued && done < runs; ++done) {
+      queued = run_engine(engine, tensors, workspace);
+    }
+    SEMISUP_TRY(first_error(queued, recording.close()));
+    SEMISUP_TRY(recording.replay(stream));  // The first replay also uploads the graph.
     SEMISUP_TRY(checked(cudaEventRecord(start.get(), stream), task));
-    for (int done = 0; done < runs; ++done) SEMISUP_TRY(run_engine(engine, tensors, workspace));
+    SEMISUP_TRY(recording.replay(stream));
     SEMISUP_TRY(checked(cudaEventRecord(stop.get(), stream), task));
     SEMISUP_TRY(checked(cudaEventSynchronize(stop.get()), task));
     float time = 0;

@@ -4,6 +4,7 @@
 
 #include "errors.hpp"
 #include "plans.hpp"
+#include "recording.hpp"
 
 namespace semisup::cudnn {
 namespace {
@@ -33,9 +34,9 @@ struct Runtime::State {
   Owned<cublasHandle_t, cublasDestroy> cublas;
   Owned<cudnnHandle_t, cudnnDestroy> cudnn;
   Plans plans;
+  Recording recording;
 
   Status status;
-  bool recording{};
 
   Status start() {
     SEMISUP_TRY(find_device());
@@ -71,7 +72,7 @@ Runtime& Runtime::operator=(Runtime&&) noexcept = default;
 Runtime::~Runtime() = default;
 
 Status Runtime::status() {
-  if (!state_->recording) state_->attempt([&] { return state_->wait(); });
+  if (!state_->recording.is_open()) state_->attempt([&] { return state_->wait(); });
   return state_->status;
 }
 
@@ -129,7 +130,8 @@ void Runtime::launch(const void* kernel, Index blocks, int threads, void** argum
 void Runtime::convolve(const ConvolutionCall& call, const ConvolutionTensors& tensors,
                        Workspace workspace) {
   state_->attempt([&] {
-    return state_->plans.run(state_->cudnn.get(), call, tensors, workspace, state_->recording);
+    return state_->plans.run(state_->cudnn.get(), call, tensors, workspace,
+                             state_->recording.is_open());
   });
 }
 
@@ -157,28 +159,20 @@ void Runtime::multiply(const ProductCall& call, Workspace workspace) {
 }
 
 void Runtime::record() {
-  state_->attempt([&]() -> Status {
-    // Thread-local, so that another thread's fit may allocate in the meantime.
-    SEMISUP_TRY(
-        checked(cudaStreamBeginCapture(state_->stream.get(), cudaStreamCaptureModeThreadLocal),
-                "start recording a step"));
-    state_->recording = true;
-    return {};
-  });
+  state_->attempt([&] { return state_->recording.open(state_->stream.get()); });
+}
+
+void Runtime::begin(const Task& task) {
+  if (state_->recording.is_open()) state_->attempt([&] { return state_->recording.begin(task); });
 }
 
 void Runtime::replay(int count) {
-  if (!std::exchange(state_->recording, false)) return;
-  cudaStream_t stream = state_->stream.get();
-  Owned<cudaGraph_t, cudaGraphDestroy> graph;
-  // Even after an error, since the stream is of no use until then.
-  const Status recorded = checked(cudaStreamEndCapture(stream, graph.address()), "record a step");
+  if (!state_->recording.is_open()) return;
+  const Status recorded = state_->recording.close();
   state_->attempt([&]() -> Status {
     SEMISUP_TRY(recorded);
-    Owned<cudaGraphExec_t, cudaGraphExecDestroy> step;
-    SEMISUP_TRY(checked(cudaGraphInstantiate(step.address(), graph.get(), 0), "prepare a step"));
     for (int done = 0; done < count; ++done) {
-      SEMISUP_TRY(checked(cudaGraphLaunch(step.get(), stream), "replay a step"));
+      SEMISUP_TRY(state_->recording.replay(state_->stream.get()));
     }
     return state_->wait();
   });

@@ -76,17 +76,44 @@ class SimulatedGpu {
 
   void record() { recording_ = true; }
 
+  void begin(const cudnn::Task& task) {
+    if (recording_) recorded_.push_back({order_.add(task), {}});
+  }
+
+  /// Takes turns with the two orders furthest from the recorded one, so that a task that leaves
+  /// out one of its buffers gives a wrong result.
   void replay(int count) {
     recording_ = false;
+    order_ = {};
     const auto step = std::exchange(recorded_, {});
     as_device([&] {
-      for (int done = 0; status_ && done < count; ++done) {
-        for (const auto& work : step) work();
-      }
+      for (int done = 0; status_ && done < count; ++done) run(step, done % 2 == 0);
     });
   }
 
  private:
+  struct Recorded {
+    std::vector<std::size_t> prerequisites;
+    std::vector<std::function<void()>> launches;
+  };
+
+  /// Of the tasks that are ready, the last always goes first; or each waits until it is needed.
+  static void run(const std::vector<Recorded>& step, bool eager) {
+    std::vector<bool> ran(step.size());
+    const auto has_run = [&](std::size_t task) -> bool { return ran[task]; };
+    const std::function<void(std::size_t)> demand = [&](std::size_t task) {
+      if (ran[task]) return;
+      std::ranges::for_each(step[task].prerequisites, demand);
+      for (const auto& launch : step[task].launches) launch();
+      ran[task] = true;
+    };
+    for (std::size_t task = step.size(); task-- > 0;) {
+      if (ran[task] || (eager && !std::ranges::all_of(step[task].prerequisites, has_run))) continue;
+      demand(task);
+      task = step.size();
+    }
+  }
+
   void require(bool met, const char* complaint) {
     if (!met) fail(Error{ErrorCode::backend, complaint});
   }
@@ -109,7 +136,7 @@ class SimulatedGpu {
   void submit(Index size, std::function<void()> work) {
     require(size > 0, "a launch is empty");
     if (recording_) {
-      recorded_.push_back(std::move(work));
+      recorded_.back().launches.push_back(std::move(work));
     } else if (status_) {
       as_device(work);
     }
@@ -117,7 +144,8 @@ class SimulatedGpu {
 
   Status status_;
   bool recording_{};
-  std::vector<std::function<void()>> recorded_;
+  cudnn::TaskOrder order_;
+  std::vector<Recorded> recorded_;
 };
 
 using Simulated = cudnn::Backend<SimulatedGpu, float>;

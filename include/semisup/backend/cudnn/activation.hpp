@@ -14,6 +14,7 @@ struct ActivationKernel {
   const ActivationSpec& spec;
 
   void forward(const ActivationForward<T>& pass) const {
+    device.begin({.reads = {pass.input}, .writes = {pass.output, scratch.workspace.data}});
     const auto run = [&]<int Width>(std::integral_constant<int, Width>) {
       if (spec.normalizes && pass.mode != NormMode::replay) save_statistics<Width>(pass);
       for_each_stripe(device, cells().count(pass.rows), channels(),
@@ -24,6 +25,8 @@ struct ActivationKernel {
   }
 
   void backward(const ActivationBackward<T>& pass) const {
+    device.begin({.reads = {pass.input, pass.output_gradient},
+                  .writes = {pass.input_gradient.data, scratch.workspace.data}});
     const auto run = [&]<int Width>(std::integral_constant<int, Width>) {
       const int count = cells().count(pass.rows);
       if (spec.normalizes) {

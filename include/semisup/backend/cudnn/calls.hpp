@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <semisup/backend/cudnn/task_order.hpp>
 #include <semisup/backend/operations.hpp>
 #include <type_traits>
 

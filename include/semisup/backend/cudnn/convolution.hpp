@@ -11,7 +11,7 @@ namespace semisup::cudnn {
 template <class Device, class T>
 struct ConvolutionKernel {
   Device& device;
-  const Scratch<T>& scratch;
+  Scratch<T>& scratch;
   const ConvolutionSpec& spec;
   Arithmetic arithmetic;
   int rows;
@@ -19,12 +19,15 @@ struct ConvolutionKernel {
   void forward(const ConvolutionForward<T>& pass) const {
     // Neither library reads the output, so an addend that lies there needs care.
     const bool in_place = pass.addend == pass.output;
+    const T* weights = converted(pass.weights);
+    device.begin({.reads = {pass.input, weights, pass.addend},
+                  .writes = {pass.output, scratch.workspace.data}});
     if (spec.is_dense()) {
-      multiply(outputs(), pixels(spec.input), inputs(), {matrix(pass.weights), outputs()},
-               {pass.input, inputs()}, GradientTarget<T>{pass.output, in_place});
+      multiply(outputs(), pixels(spec.input), inputs(), {weights, outputs()},
+               {pass.input, inputs()}, GradientTarget<T>{pass.output, in_place}, scratch.workspace);
     } else {
       T* result = in_place ? scratch.tensor : pass.output;
-      convolve(Role::output, {pass.input, filter(pass.weights), result});
+      convolve(Role::output, {pass.input, weights, result}, scratch.workspace);
       if (in_place) add(spec.output(), result, pass.output, nullptr, pass.output);
     }
     if (!in_place && (pass.addend != nullptr || pass.bias != nullptr)) {
@@ -34,8 +37,8 @@ struct ConvolutionKernel {
 
   void backward(const ConvolutionBackward<T>& pass) const {
     if (pass.bias_gradient.data != nullptr) bias_gradient(pass);
-    if (pass.weight_gradient.data != nullptr) weight_gradient(pass);
     if (pass.input_gradient.data != nullptr) input_gradient(pass);
+    if (pass.weight_gradient.data != nullptr) weight_gradient(pass);
   }
 
  private:
@@ -45,27 +48,34 @@ struct ConvolutionKernel {
 
   void input_gradient(const ConvolutionBackward<T>& pass) const {
     const GradientTarget<T> to = pass.input_gradient;
+    const T* weights = converted(pass.weights);
+    device.begin(
+        {.reads = {weights, pass.output_gradient}, .writes = {to.data, scratch.workspace.data}});
     if (spec.is_dense()) {
-      return multiply(inputs(), pixels(spec.input), outputs(),
-                      {matrix(pass.weights), outputs(), true}, {pass.output_gradient, outputs()},
-                      to);
+      return multiply(inputs(), pixels(spec.input), outputs(), {weights, outputs(), true},
+                      {pass.output_gradient, outputs()}, to, scratch.workspace);
     }
     T* result = to.accumulate ? scratch.tensor : to.data;
-    convolve(Role::input, {result, filter(pass.weights), pass.output_gradient});
+    convolve(Role::input, {result, weights, pass.output_gradient}, scratch.workspace);
     if (to.accumulate) add(spec.input, result, to.data, nullptr, to.data);
   }
 
   void weight_gradient(const ConvolutionBackward<T>& pass) const {
+    const Workspace workspace = scratch.weight_workspace;
+    device.begin({.reads = {pass.input, pass.output_gradient},
+                  .writes = {pass.weight_gradient.data, workspace.data}});
     if (spec.is_dense()) {
       return multiply(outputs(), inputs(), pixels(spec.input), {pass.output_gradient, outputs()},
-                      {pass.input, inputs(), true}, pass.weight_gradient);
+                      {pass.input, inputs(), true}, pass.weight_gradient, workspace);
     }
-    convolve(Role::filter, {pass.input, scratch.filter, pass.output_gradient});
-    const Transpose<T, float> unpack{scratch.filter, outputs(), inputs(), pass.weight_gradient};
+    convolve(Role::filter, {pass.input, scratch.filter_gradient, pass.output_gradient}, workspace);
+    const Transpose<T, float> unpack{scratch.filter_gradient, outputs(), inputs(),
+                                     pass.weight_gradient};
     device.for_each_block(unpack.blocks(), unpack);
   }
 
   void bias_gradient(const ConvolutionBackward<T>& pass) const {
+    device.begin({.reads = {pass.output_gradient}, .writes = {scratch.workspace.data}});
     const auto run = [&]<int Width>(std::integral_constant<int, Width>) {
       sum_channels(device, scratch.partials, pixels(spec.output()), outputs(),
                    BiasTerms<T, Width>{pass.output_gradient, outputs()},
@@ -74,36 +84,37 @@ struct ConvolutionKernel {
     with_pack_width<T>(outputs(), run, pass.output_gradient);
   }
 
-  const T* filter(const float* weights) const {
-    const Transpose<float, T> pack{weights, inputs(), outputs(), {scratch.filter}};
-    device.for_each_block(pack.blocks(), pack);
-    return scratch.filter;
-  }
-
-  const T* matrix(const float* weights) const {
+  /// The weights as the layer's library takes them.
+  const T* converted(const float* weights) const {
     if constexpr (std::is_same_v<T, float>) {
-      return weights;
-    } else {
-      device.for_each_item(spec.weight_count(), Convert<T, float>{scratch.filter, weights});
-      return scratch.filter;
+      if (spec.is_dense()) return weights;
     }
+    T* filter = scratch.next_filter();
+    device.begin({.reads = {weights}, .writes = {filter}});
+    if (spec.is_dense()) {
+      device.for_each_item(spec.weight_count(), Convert<T, float>{filter, weights});
+    } else {
+      const Transpose<float, T> pack{weights, inputs(), outputs(), {filter}};
+      device.for_each_block(pack.blocks(), pack);
+    }
+    return filter;
   }
 
-  void convolve(Role result, const ConvolutionTensors& tensors) const {
-    device.convolve({spec, rows, result, arithmetic}, tensors, scratch.workspace);
+  void convolve(Role result, const ConvolutionTensors& tensors, Workspace workspace) const {
+    device.convolve({spec, rows, result, arithmetic}, tensors, workspace);
   }
 
   /// cuBLAS sees each of our row-major matrices as its transpose, so the factors swap places.
   template <class Out>
   void multiply(int out_rows, int out_columns, int depth, Factor left, Factor right,
-                GradientTarget<Out> out) const {
+                GradientTarget<Out> out, Workspace workspace) const {
     device.multiply({out_rows, out_columns, depth, left, right, out.data, precision_of<Out>,
                      out.accumulate, arithmetic},
-                    scratch.workspace);
+                    workspace);
   }
 
   void add(Shape shape, const T* from, const T* addend, const float* bias, T* to) const {
-    const auto run = [&]<int Width>(std::integral_constant<int, Width>) {
+    const auto run = [&, this]<int Width>(std::integral_constant<int, Width>) {
       for_each_stripe(device, pixels(shape), shape.channels,
                       Add<T, Width>{from, addend, bias, to, shape.channels});
     };

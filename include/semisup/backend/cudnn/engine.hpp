@@ -59,7 +59,9 @@ class Engine {
 
   template <class Rule>
   void for_each_element(Index count, const Rule& rule) {
-    if (count > 0) device_.for_each_item(count, rule);
+    if (count <= 0) return;
+    device_.begin({.uses_everything = true});
+    device_.for_each_item(count, rule);
   }
 
   template <class Rule>

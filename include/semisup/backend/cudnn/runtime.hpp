@@ -32,6 +32,8 @@ class Runtime {
 
   /// Later calls are recorded in a CUDA graph and not run.
   void record();
+  /// Says what the calls up to the next begin() use, so that a replay can overlap tasks.
+  void begin(const Task& task);
   /// Ends the recording, runs it `count` times, and waits.
   void replay(int count);
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <semisup/backend/cudnn/channel_sums.hpp>
 #include <semisup/core/arena.hpp>
 
 namespace semisup::cudnn {
 
-/// Layers run one after another, so they share one set of buffers. Sizes count values.
+/// Layers share one set of buffers. Sizes count values.
 struct ScratchSize {
   Index filter{};
   Index tensor{};
@@ -31,22 +32,40 @@ struct ScratchSize {
   }
 };
 
+/// Tasks that carry activations or their gradient from layer to layer run one after another: each
+/// counts as writing `workspace`, which stands for `tensor`, `partials` and `drift` too. Weights
+/// are converted, and their gradients computed, beside that chain.
 template <class T>
 struct Scratch {
-  /// A layer's weights or their gradient, in the type and order that the libraries take.
-  T* filter{};
+  /// Weights in the type and order that the libraries take. Layers take turns with these.
+  std::array<T*, 3> filters{};
   /// A convolution's result on its way to being added to something.
   T* tensor{};
   NormSums* partials{};
   float* drift{};
   Workspace workspace{};
+  T* filter_gradient{};
+  /// It stands for `filter_gradient` too.
+  Workspace weight_workspace{};
 
   static Scratch take(Arena& arena, const ScratchSize& size) {
-    return {arena.take<T>(size.filter),
+    const auto filter = [&] { return arena.take<T>(size.filter); };
+    const auto workspace = [&] {
+      return Workspace{arena.take<std::byte>(size.workspace_bytes), size.workspace_bytes};
+    };
+    return {{filter(), filter(), filter()},
             arena.take<T>(size.tensor),
             arena.take<NormSums>(partial_sums),
             arena.take<float>(2 * size.norm_channels),
-            {arena.take<std::byte>(size.workspace_bytes), size.workspace_bytes}};
+            workspace(),
+            filter(),
+            workspace()};
+  }
+
+  /// The one that was handed out longest ago.
+  T* next_filter() {
+    std::ranges::rotate(filters, filters.begin() + 1);
+    return filters.back();
   }
 };
 
