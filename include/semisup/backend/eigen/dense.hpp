@@ -16,18 +16,23 @@ class DenseKernel {
   }
 
   void forward(Team team, const Workers& /*workers*/, const ConvolutionForward<float>& pass) const {
-    const Range mine = team.share(pass.rows * spec_.input.pixels());
-    const Index first = mine.begin * outputs_;
-    multiply({.rows = mine.size(),
-              .columns = outputs_,
+    // Threads divide the larger factor, so that each reads only its part of it.
+    const Index pixels = pass.rows * spec_.input.pixels();
+    const bool by_columns = outputs_ > pixels && outputs_ >= 2 * team.size * panel_width;
+    const Range rows = by_columns ? Range{0, pixels} : team.share(pixels);
+    const Range columns = by_columns ? team.share(outputs_, panel_width) : Range{0, outputs_};
+    const Index first = rows.begin * outputs_ + columns.begin;
+    const float* bias = pass.bias != nullptr ? pass.bias + columns.begin : nullptr;
+    multiply({.rows = rows.size(),
+              .columns = columns.size(),
               .depth = inputs_,
-              .left = pass.input + mine.begin * inputs_,
+              .left = pass.input + rows.begin * inputs_,
               .left_rows = {inputs_},
-              .right = pass.weights,
+              .right = pass.weights + columns.begin,
               .right_stride = outputs_,
               .out = pass.output + first,
               .out_rows = {outputs_},
-              .start = pass.addend != nullptr ? pass.addend + first : pass.bias,
+              .start = pass.addend != nullptr ? pass.addend + first : bias,
               .start_is_one_row = pass.addend == nullptr});
   }
 

@@ -19,6 +19,9 @@ struct Offsets {
 inline constexpr int panel_vectors = register_count / 8;
 inline constexpr int panel_width = panel_vectors * lane_count;
 
+/// A slice of one panel of `right` stays in the first-level cache while the rows go by.
+inline constexpr int slice_limit = smaller(256, 8192 / panel_width);
+
 /// out = start + left * right. Rows of `out` may overlap when `start` is `out`.
 struct Product {
   int rows{};
@@ -107,12 +110,27 @@ void multiply_narrowest(const Product& panel) {
   multiply_panel<Vectors>(panel);
 }
 
+/// Copies the panel into one run of memory first.
+__attribute__((noinline)) inline void multiply_packed(Product p) {
+  alignas(64) float packed[slice_limit * panel_width];
+  for (int k = 0; k < p.depth; ++k) {
+    const float* row = p.right + k * p.right_stride;
+    SEMISUP_UNROLL
+    for (int at = 0; at < panel_width; at += lane_count) {
+      store(packed + k * panel_width + at, load(row + at));
+    }
+  }
+  p.right = packed;
+  p.right_stride = panel_width;
+  multiply_panel<panel_vectors>(p);
+}
+
 }  // namespace detail
 
 inline void multiply(const Product& whole) {
-  // A slice of one panel of `right` stays in the first-level cache while the rows go by.
-  constexpr int slice_limit = smaller(256, 8192 / panel_width);
   const int slice = ceil_div(whole.depth, ceil_div(whole.depth, slice_limit));
+  // Rows of `right` that lie a multiple of 512 bytes apart share a few of the cache's sets.
+  const bool crowded = lane_count > 1 && whole.right_stride % 128 == 0 && whole.rows >= 24;
   for (int done = 0; done < whole.depth; done += slice) {
     for (int column = 0; column < whole.columns; column += panel_width) {
       Product part = whole;
@@ -131,7 +149,11 @@ inline void multiply(const Product& whole) {
       } else if (part.start != nullptr) {
         part.start += column;
       }
-      detail::multiply_narrowest(part);
+      if (crowded && part.columns == panel_width) {
+        detail::multiply_packed(part);
+      } else {
+        detail::multiply_narrowest(part);
+      }
     }
   }
 }
