@@ -16,8 +16,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1]).resolve()
-TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
-QUIET_WARNINGS = [
+TIDY = ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
+QUERY = ["clang-query-22", "-f", f"{ROOT}/.ci/captures.query"]
+CLANG_FLAGS = [
+    "-fno-relaxed-template-template-args",  # Debian's xtensor predates Clang 19's default.
+    "-Wno-deprecated-no-relaxed-template-template-args",
     "-Wno-return-type",  # A renamed main() has no implicit return.
     "-Wno-deprecated-declarations",  # Clang 19 blames callers for GCC 12's std::stable_sort.
 ]
@@ -46,6 +49,14 @@ def library_headers() -> list[Path]:
     return [path for path in headers if "cudnn" not in str(path.relative_to(ROOT))]
 
 
+def captures_agree(arguments: list[str]) -> bool:
+    done = subprocess.run([*QUERY, *arguments], cwd=BUILD, capture_output=True, text=True)
+    agree = done.stdout.strip() == "0 matches."
+    if not agree:
+        print(done.stdout, done.stderr)
+    return agree
+
+
 def check(name: str, sources: list[Source]) -> bool:
     unit = BUILD / f"tidy-{name}.cpp"
     paths = dict.fromkeys(source.path for source in sources)
@@ -58,15 +69,15 @@ def check(name: str, sources: list[Source]) -> bool:
         )
     )
     flags = dict.fromkeys(flag for source in sources for flag in source.flags)
-    command = [*TIDY, str(unit), "--", *flags, *QUIET_WARNINGS]
-    done = subprocess.run(command, cwd=BUILD, capture_output=True, text=True)
+    arguments = [str(unit), "--", *flags, *CLANG_FLAGS]
+    done = subprocess.run([*TIDY, *arguments], cwd=BUILD, capture_output=True, text=True)
     if "clang-diagnostic-error" in done.stdout and len(sources) > 1:
         clash = re.findall(".*clang-diagnostic-error.*", done.stdout)[0]
         print(f"Checking the files of {name}/ one by one, which is slow, since: {clash}")
         return all([check(name, [source]) for source in sources])
     if done.returncode != 0:
         print(done.stdout, done.stderr)
-    return done.returncode == 0
+    return done.returncode == 0 and (name not in ("tests", "examples") or captures_agree(arguments))
 
 
 def main() -> int:

@@ -80,7 +80,7 @@ class Table {
 
   template <class Strategy>
   [[nodiscard]] Result<AnyFit> with_selection(const Strategy& strategy) const {
-    const auto with = [&](const auto& selection) {
+    const auto with = [&, this](const auto& selection) {
       return run(strategy, selection, classifier_, options_.prior);
     };
     if (options_.selection == "top-k") return with(TopK{});

@@ -74,6 +74,7 @@ Json as_json(const Comparison& comparison, const Contest& contest,
 std::vector<Method> methods_to_compare(const CompareCommand& command, const Inputs& inputs) {
   const std::string& model = command.job.training.model.name;
   std::vector<Method> methods;
+  methods.reserve(command.strategies.size());
   for (const std::string& strategy : command.strategies) methods.push_back({strategy, model});
   if (!methods.empty()) return methods;
   const Advice advice = advise(inputs.dataset(), inputs.graph.has_value());

@@ -28,7 +28,7 @@ struct Candidates {
   [[nodiscard]] std::vector<int> most_confident(std::vector<int> some, Index count) const {
     count = clamped<Index>(count, 0, std::ssize(some));
     std::ranges::nth_element(some, some.begin() + count, {},
-                             [&](int at) { return std::pair{-confidence(at), at}; });
+                             [&, this](int at) { return std::pair{-confidence(at), at}; });
     some.resize(count);
     return some;
   }

@@ -26,7 +26,7 @@ class ConjugateGradient {
       return direction[node] * residual[node];
     });
     for (int step = 0; step < max_steps && (size > goal).any(); ++step) {
-      const Lanes curvature = sum([&](Index node) -> Lanes {
+      const Lanes curvature = sum([&, this](Index node) -> Lanes {
         image[node] = multiply(node, direction);
         return image[node] * direction[node];
       });

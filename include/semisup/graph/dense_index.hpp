@@ -22,7 +22,7 @@ class DenseIndex {
     cells_.resize(cells);
     const auto members = members_by_group(centers_.assign(points), cells);
     for_each_block(
-        cells, [&](Range one) { pack(points.dense(), one.begin, members[one.begin]); }, 1);
+        cells, [&, this](Range one) { pack(points.dense(), one.begin, members[one.begin]); }, 1);
   }
 
   [[nodiscard]] int cells() const { return centers_.count(); }

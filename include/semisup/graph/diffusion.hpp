@@ -91,7 +91,7 @@ class Diffusion {
     const double size = values.lpNorm<1>();
     if (size > 0) scores_.direction.row(node) = (values / size).cast<float>();
     scores_.size[node] = static_cast<float>(size * unit_);
-    for_each_entry(edges_, node, [&](int other, double weight) {
+    for_each_entry(edges_, node, [&, this](int other, double weight) {
       if (state_[other] == State::settled) return;
       touch(other);
       sources_.row(other) += weight * values;

@@ -23,7 +23,7 @@ class Digest {
       add(side);
     }
     for (Index row = 0; row < samples.rows; ++row) {
-      samples.for_each_entry(row, [&](int column, double value) {
+      samples.for_each_entry(row, [&, this](int column, double value) {
         if (samples.is_sparse()) add(column);
         add(std::bit_cast<std::uint64_t>(value));
       });

@@ -25,7 +25,7 @@ struct GaussianComponents {
     constexpr Index rows_at_once = 96;
     for_each_block(
         features.rows(),
-        [&](Range rows) {
+        [&, this](Range rows) {
           Matrix white;
           for (Index component = 0; component < centers.rows(); ++component) {
             if (component < std::ssize(whitenings))

@@ -55,12 +55,13 @@ class LinearProblem {
   double operator()(const Lbfgs::Vector& x, Lbfgs::Vector& gradient) const {
     const AffineMap map = as_affine(x);
     const Features& rows = examples_.rows;
-    const Sum sum = sum_blocks(rows.rows(), Sum{{inputs(), outputs()}}, [&](Range part, Sum& into) {
-      Matrix scores = map.block(rows, part);
-      into.loss +=
-          Loss{}(scores, outputs(), &examples_.classes[part.begin], &examples_.weights[part.begin]);
-      into.gradient.add_transposed(rows, part, scores);
-    });
+    const Sum sum =
+        sum_blocks(rows.rows(), Sum{{inputs(), outputs()}}, [&, this](Range part, Sum& into) {
+          Matrix scores = map.block(rows, part);
+          into.loss += Loss{}(scores, outputs(), &examples_.classes[part.begin],
+                              &examples_.weights[part.begin]);
+          into.gradient.add_transposed(rows, part, scores);
+        });
     as_matrix(gradient) = sum.gradient.weights.leftCols(outputs()) / static_cast<float>(total_);
     const Index penalized = inputs() * outputs();
     add_scaled(gradient.data(), x.data(), penalized, static_cast<float>(penalty_));

@@ -49,7 +49,7 @@ struct AffineMap {
   [[nodiscard]] Matrix operator()(const Features& features) const {
     Matrix out(features.rows(), outputs);
     for_each_block(features.rows(),
-                   [&](Range rows) { unpad_rows(block(features, rows), rows, out); });
+                   [&, this](Range rows) { unpad_rows(block(features, rows), rows, out); });
     return out;
   }
 

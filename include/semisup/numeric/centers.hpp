@@ -24,7 +24,8 @@ struct Centers {
   explicit Centers(const Features& points) : closeness{points.columns(), points.rows()} {
     std::fill_n(closeness.bias(), closeness.weights.cols(), -largest_float);
     for (Index center = 0; center < points.rows(); ++center) {
-      points.for_each_entry(center, [&](int column, float value) { at(center, column) = value; });
+      points.for_each_entry(center,
+                            [&, this](int column, float value) { at(center, column) = value; });
       closeness.bias()[center] = -points.squared_norm(center) / 2;
     }
   }
@@ -38,7 +39,7 @@ struct Centers {
   /// A row for each of `features`, and a column for each center.
   [[nodiscard]] Matrix squared_distances(const Features& features) const {
     Matrix distances = closeness(features);
-    for_each_block(features.rows(), [&](Range rows) {
+    for_each_block(features.rows(), [&, this](Range rows) {
       for (Index row = rows.begin; row < rows.end; ++row) {
         const float norm = features.squared_norm(row);
         for (float& value : RowView<float>{row_of(distances, row), count()}) {
@@ -52,7 +53,7 @@ struct Centers {
   /// Each row's nearest center.
   [[nodiscard]] std::vector<int> assign(const Features& features) const {
     std::vector<int> nearest = filled(features.rows(), 0);
-    for_each_block(features.rows(), [&](Range rows) {
+    for_each_block(features.rows(), [&, this](Range rows) {
       const Matrix scores = closeness.block(features, rows);
       for (int row = 0; row < rows.size(); ++row) {
         nearest[rows.begin + row] = best_of(row_of(scores, row));

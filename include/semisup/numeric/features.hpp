@@ -111,14 +111,14 @@ class Features {
 
   /// Each row times its factor.
   [[nodiscard]] Features scaled(std::span<const float> factors) const {
-    const auto scale = [&](float* values, const auto& end_of) {
+    const auto scale = [&, this](float* values, const auto& end_of) {
       for (Index row = 0, at = 0; row < rows(); ++row) {
         for (; at < end_of(row); ++at) values[at] *= factors[row];
       }
     };
     if (!is_sparse()) {
       Matrix copy = *dense_;
-      scale(copy.data(), [&](Index row) { return (row + 1) * columns(); });
+      scale(copy.data(), [&, this](Index row) { return (row + 1) * columns(); });
       return Features{std::move(copy), image_};
     }
     auto copy = std::make_shared<SparseMatrix>(*sparse_);

@@ -49,9 +49,9 @@ class Lloyd {
 
   /// Assigns the rows and moves the centers. Gives the count of rows that changed their center.
   Index step() {
-    const Totals change = sum_blocks(features_.rows(), no_change(), [&](Range rows, Totals& into) {
-      reassign(in_doubt(rows), into);
-    });
+    const Totals change =
+        sum_blocks(features_.rows(), no_change(),
+                   [&, this](Range rows, Totals& into) { reassign(in_doubt(rows), into); });
     totals_ += change;
     for (int center = 0; center < centers_.count(); ++center) drifts_[center] = recenter(center);
     return change.moved;

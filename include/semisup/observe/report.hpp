@@ -191,7 +191,7 @@ struct Report {
   }
 
   [[nodiscard]] std::string doubtful() const {
-    const auto odds = [&](int number, float confidence) {
+    const auto odds = [&, this](int number, float confidence) {
       return html::sentence(name_of(number), " (", html::number(100 * confidence, "%.0f"), "%)");
     };
     Rows rows{{"Row", ids.empty() ? "" : "Id", "Best guess", "Second guess"}};

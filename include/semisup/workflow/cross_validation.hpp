@@ -108,7 +108,7 @@ class CrossValidation {
       return 1 - classes.at(number).recall().value_or(0) / 100;
     };
     Estimate estimate =
-        mean_of([&](int row) { return (outcome.wrong[row] ? 1 : 0) - error_of(truth(row)); });
+        mean_of([&, this](int row) { return (outcome.wrong[row] ? 1 : 0) - error_of(truth(row)); });
     // No error among a few rows is no proof of none, so count half an error more in all.
     double variance = 0;
     const double added = 0.5 / scored_classes_;

@@ -113,13 +113,13 @@ inline Result<DataFiles> read_data(const std::filesystem::path& path,
     Result<ImageFolderSet> set = read_image_folder(path, detail::for_folder(options));
     SEMISUP_TRY(set);
     files.train = detail::labeled_data(std::move(set->train));
-    if (set->test) files.test = detail::labeled_data(std::move(*set->test));
+    if (auto& test = set->test) files.test = detail::labeled_data(std::move(*test));
   } else {
     Result<ImageSet> set = detail::read_numbered_images(path, kind);
     SEMISUP_TRY(set);
     files.train = detail::labeled_data(std::move(set->train));
-    if (set->test)
-      files.test = detail::labeled_data(std::move(*set->test), files.train.class_names);
+    if (auto& test = set->test)
+      files.test = detail::labeled_data(std::move(*test), files.train.class_names);
   }
   return files;
 }
@@ -154,7 +154,8 @@ inline Result<LabeledData> read_data_like(const std::filesystem::path& path, con
   }
   Result<ImageSet> set = detail::read_numbered_images(path, kind);
   SEMISUP_TRY(set);
-  return detail::labeled_data(std::move(set->test ? *set->test : set->train), form.class_names);
+  auto& [train, test] = *set;
+  return detail::labeled_data(std::move(test).value_or(std::move(train)), form.class_names);
 }
 
 }  // namespace semisup

@@ -30,8 +30,9 @@ class ActivationKernel {
       for (int x = 0; x < line.windows; ++x, in += window_step(), out += channels_) {
         Lanes best = mul_add(stream(in), scale, shift);
         prefetch(out, lookahead());
-        for_each_in_window(
-            1, [&](Index at) { best = maximum(best, mul_add(stream(in + at), scale, shift)); });
+        for_each_in_window(1, [&, this](Index at) {
+          best = maximum(best, mul_add(stream(in + at), scale, shift));
+        });
         store(out, maximum(best, best * slope), channels_ - c);
       }
     });
@@ -93,7 +94,7 @@ class ActivationKernel {
   /// Calls `body(offset)` for the pixels of a window, from number `first` on.
   template <class Body>
   SEMISUP_INLINE void for_each_in_window(int first, const Body& body) const {
-    const auto visit = [&](int k) __attribute__((always_inline)) {
+    const auto visit = [&, this](int k) __attribute__((always_inline)) {
       body(k / pool_width() * line_step() + Index{k % pool_width()} * channels_);
     };
     if constexpr (Pool > 0) {
@@ -205,7 +206,7 @@ class ActivationKernel {
         prefetch(above, lookahead());
         Lanes winner = stream(in);
         Lanes best = mul_add(winner, scale, shift);
-        for_each_in_window(1, [&](Index at) {
+        for_each_in_window(1, [&, this](Index at) {
           const Lanes value = stream(in + at);
           const Lanes mapped = mul_add(value, scale, shift);
           winner = mapped > best ? value : winner;
@@ -230,7 +231,7 @@ class ActivationKernel {
       const Lanes drift_shift = load(drift + stride_ + c);
       const float* in = pass.input + line.input + c;
       float* out = pass.input_gradient.data + line.input + c;
-      const auto write = [&](Index at, Lanes gradient) __attribute__((always_inline)) {
+      const auto write = [&, this](Index at, Lanes gradient) __attribute__((always_inline)) {
         prefetch(out + at, lookahead());
         if constexpr (Accumulate) gradient += load(out + at);
         store(out + at, mul_add(stream(in + at), drift_scale, drift_shift) + gradient,

@@ -34,7 +34,7 @@ class DirectKernel {
 
   void forward(Team team, const Workers& workers, const ConvolutionForward<float>& pass) const {
     const Desk desk = prepare(workers.own(team.member));
-    for_each_group(team, pass.rows, [&](Index image, int images) {
+    for_each_group(team, pass.rows, [&, this](Index image, int images) {
       paint(pass.input, image, images, desk.canvas);
       const Index first = image * output_.size();
       multiply({.rows = images * pixels_,
@@ -145,7 +145,7 @@ class DirectKernel {
 
   void weight_gradient(Team team, const Desk& desk, const ConvolutionBackward<float>& pass) const {
     std::fill_n(desk.partial_gradient, spec_.weight_count(), 0.F);
-    for_each_group(team, pass.rows, [&](Index image, int images) {
+    for_each_group(team, pass.rows, [&, this](Index image, int images) {
       paint(pass.input, image, images, desk.canvas);
       multiply({.rows = fan_in_,
                 .columns = spec_.channels,
@@ -165,7 +165,7 @@ class DirectKernel {
                       const ConvolutionBackward<float>& pass) const {
     const Index stride = spread_stride(spec_.input.channels);
     const GradientTarget<float> target = pass.input_gradient;
-    for_each_group(team, pass.rows, [&](Index image, int images) {
+    for_each_group(team, pass.rows, [&, this](Index image, int images) {
       std::fill_n(desk.canvas, canvas_size(), 0.F);
       for (int tap = 0; tap < spec_.taps(); ++tap) {
         float* out = desk.canvas + tap_offset(tap);

@@ -22,7 +22,8 @@ class Engine {
   constexpr explicit Engine(int threads) : workers_{.threads = threads} {}
 
   constexpr void reserve(const ConvolutionSpec& spec, int rows, bool input_gradient) {
-    with_kernel(spec, [&](const auto& kernel) { grow(kernel.scratch(rows, input_gradient)); });
+    with_kernel(spec,
+                [&, this](const auto& kernel) { grow(kernel.scratch(rows, input_gradient)); });
   }
 
   constexpr void reserve(const ActivationSpec& spec, int /*rows*/) {

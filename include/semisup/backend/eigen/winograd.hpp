@@ -59,7 +59,7 @@ class WinogradKernel {
     const bool wants_weights = pass.weight_gradient.data != nullptr;
     if (wants_input) to_transposed_filters(team, pass.weights, filters);
     team.wait();
-    for_each_block(team, pass.rows, [&](Team crew, Range tiles, bool first) {
+    for_each_block(team, pass.rows, [&, this](Team crew, Range tiles, bool first) {
       to_planes<winograd::OutputAdjoint>(crew, pass.output_gradient, output_tiling_, tiles,
                                          desk.out, desk.outside);
       if (wants_weights) {
