@@ -43,6 +43,34 @@ struct AnyNetwork {
   }
 };
 
+struct AnyOptimizer {
+  using Kind = OptimizerKind;
+  static constexpr int state_slots = Adam::state_slots;
+  enum class Type : std::uint8_t { sgd, sgld, adam };
+
+  Type type{Type::sgd};
+  /// Sgd takes its options from here too.
+  Sgld sgld{};
+  Adam adam{};
+
+  template <class Body>
+  void visit(const Body& body) const {
+    const Sgd sgd{sgld.learning_rate, sgld.momentum, sgld.weight_decay, sgld.nesterov};
+    if (type == Type::sgd) body(sgd);
+    if (type == Type::sgld) body(Sgld::Rule{sgd, sgld.temperature});
+    if (type == Type::adam) body(adam);
+  }
+
+  void operator()(const Parameter& weight, const UpdateContext& context) const {
+    visit([&](const auto& rule) { rule(weight, context); });
+  }
+
+  [[nodiscard]] Result<AnyOptimizer> resolve(const Problem& problem) const {
+    SEMISUP_TRY(first_error(sgld.resolve(problem), adam.resolve(problem)));
+    return *this;
+  }
+};
+
 struct AnySchedule {
   using Kind = ScheduleKind;
   enum class Type : std::uint8_t { constant, cosine, plateau };

@@ -60,10 +60,6 @@ void add_teaching(CLI::App* app, Scopes& scopes, ClassicalOptions& options) {
                     options.co_training.per_round);
     app->add_option("--selection", options.selection, "Default: top-per-class")
         ->check(CLI::IsMember({"top-per-class", "top-k", "threshold", "weighted"}));
-    scopes.only_with(
-        "--selection threshold",
-        [](const Training& training) { return training.classical.selection == "threshold"; },
-        [&] { app->add_option("--threshold", options.threshold.confidence, "Default: 0.75"); });
   });
   scopes.only_for({"co-training"}, [&] {
     app->add_flag("--agreement,!--no-agreement", options.co_training.agreement,

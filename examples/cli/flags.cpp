@@ -84,7 +84,7 @@ void add_data(CLI::App* app, Scopes& scopes, DataChoice& data) {
       ->excludes(labels);
   app->add_option("--unlabeled", data.unlabeled, "Train on only this many unlabeled rows")
       ->check(count);
-  scopes.only_with("a network and saas or supervised", &Training::trains_one_network, [&] {
+  scopes.only_with("a strategy that trains one network", &Training::trains_one_network, [&] {
     app->add_option("--validation", data.validation, "Hold out this many more labeled rows")
         ->check(count);
   });
@@ -108,9 +108,17 @@ void add_shared_options(CLI::App* app, Scopes& scopes, Training& training) {
       "a network, and a strategy other than saas",
       [](const Training& one) { return one.has_network() && !one.is({"saas"}); },
       [&] {
-        app->add_option("--steps", network.supervised.steps,
-                        "Of each supervised training of a network");
+        add_shared<int>(app, "--steps", "Of each training of a network", network.supervised.steps,
+                        network.budget.steps);
       });
+  const auto has_threshold = [](const Training& one) {
+    return one.method_name() == "fixmatch" ||
+           (one.is({"self-training", "co-training"}) && one.classical.selection == "threshold");
+  };
+  scopes.only_with("fixmatch or --selection threshold", has_threshold, [&] {
+    add_shared<float>(app, "--threshold", "Default: 0.75; for fixmatch, adaptive",
+                      classical.threshold.confidence, network.methods.fix_match.threshold);
+  });
   const auto iterates = [](const Training& one) {
     return one.spreads_labels() || one.is({"em"}) ||
            (one.is({"cluster-then-label"}) && !one.classical.gaussian_clusters);
@@ -224,7 +232,7 @@ CLI::App* add_fit(CLI::App& app, FitCommand& command) {
   fit->get_option("--min-confidence")->needs("--write-labels");
   fit->add_option("--out", command.model, "The model, for `semisup predict`");
   fit->add_option("--report", command.report, "An HTML page about the result");
-  scopes.only_with("a network and saas or supervised", &Training::trains_one_network, [&] {
+  scopes.only_with("a strategy that trains one network", &Training::trains_one_network, [&] {
     fit->add_option("--checkpoint", training.checkpoints.path,
                     "Default: the first output's name and .checkpoint");
     fit->add_option("--checkpoint-seconds", training.checkpoints.every_seconds, "Default: 60");

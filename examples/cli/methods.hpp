@@ -8,16 +8,17 @@
 namespace cli {
 
 inline const std::vector<std::string> strategy_names{
-    "supervised",         "saas", "self-training",   "co-training", "em",
-    "cluster-then-label", "tsvm", "label-spreading", "harmonic",    "poisson",
-    "graph-smoothing"};
+    "supervised",         "saas",     "self-training",       "co-training",  "em",
+    "cluster-then-label", "tsvm",     "label-spreading",     "harmonic",     "poisson",
+    "graph-smoothing",    "pi-model", "temporal-ensembling", "mean-teacher", "vat",
+    "fixmatch",           "gan"};
 inline const std::vector<std::string> classifier_names{"logistic", "linear-svm", "gaussian",
                                                        "multinomial"};
 
 inline std::string default_model(const Training& training, const Dataset& data) {
-  const std::string network = data.samples.shape.is_flat() ? "mlp" : "small-cnn";
+  const char* network = data.samples.shape.is_flat() ? "mlp" : "small-cnn";
   if (training.spreads_labels()) return "";
-  if (training.is({"saas"})) return network;
+  if (training.needs_network()) return network;
   if (training.is({"tsvm"})) return "linear-svm";
   const Advice advice = advise(data);
   if (training.is({"supervised"})) return advice.baseline.model;
@@ -30,7 +31,7 @@ inline Status check_model(const Training& training) {
   const std::string& model = training.model.name;
   const char* needed = nullptr;
   if (training.spreads_labels() && !model.empty()) needed = "no --model";
-  if (training.is({"saas"}) && !training.has_network()) needed = "a network";
+  if (training.needs_network() && !training.has_network()) needed = "a network";
   if (training.is({"tsvm"}) && model != "linear-svm") needed = "--model linear-svm";
   if (training.is({"em"}) && model != "gaussian" && model != "multinomial")
     needed = "--model gaussian or multinomial";

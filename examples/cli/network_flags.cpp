@@ -9,8 +9,7 @@ void apply_preset(const PaperPreset& preset, Training& training) {
   training.strategy = "saas";
   NetworkOptions& options = training.network;
   options.saas = preset.strategy;
-  options.langevin = true;
-  options.optimizer = preset.optimizer;
+  options.optimizer = {AnyOptimizer::Type::sgld, preset.optimizer};
   options.schedule.type = AnySchedule::Type::constant;
   options.final_optimizer = preset.final_optimizer;
   options.final_schedule = {.type = AnySchedule::Type::plateau, .plateau = preset.final_schedule};
@@ -24,7 +23,6 @@ void add_saas(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
   Saas& saas = options.saas;
   app->add_option("--epochs-per-round", saas.epochs_per_round, "The paper's T");
   app->add_option("--final-epochs", saas.final_epochs, "Of phase II");
-  app->add_option("--labeled-batch", saas.labeled_batch);
   app->add_option("--labeled-weight", saas.labeled_weight);
   app->add_option("--posterior-rate", saas.posterior_rate, "The paper's eta_P");
   add_choice(app, "--start", saas.start,
@@ -57,16 +55,22 @@ void add_saas(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
   });
 }
 
-template <class Optimizer>
-void add_descent(CLI::App* app, Scopes& scopes, const std::string& prefix, Optimizer& optimizer,
-                 NetworkOptions& options, AnySchedule NetworkOptions::* member) {
+template <class Optimizer, class... Others>
+void add_descent(CLI::App* app, Scopes& scopes, const std::string& prefix, NetworkOptions& options,
+                 AnySchedule NetworkOptions::* member, Optimizer& optimizer, Others&... others) {
   AnySchedule& schedule = options.*member;
   using Type = AnySchedule::Type;
   const std::string flag = "--" + prefix;
-  app->add_option(flag + "learning-rate", optimizer.learning_rate);
-  app->add_option(flag + "momentum", optimizer.momentum);
-  app->add_option(flag + "weight-decay", optimizer.weight_decay);
-  app->add_flag(flag + "nesterov,!--no-" + prefix + "nesterov", optimizer.nesterov);
+  add_shared<float>(app, flag + "learning-rate", "", optimizer.learning_rate,
+                    others.learning_rate...);
+  add_shared<float>(app, flag + "momentum", "", optimizer.momentum, others.momentum...);
+  add_shared<float>(app, flag + "weight-decay", "", optimizer.weight_decay, others.weight_decay...);
+  const auto has_velocity = [](const Training& training) {
+    return sizeof...(Others) == 0 || training.network.optimizer.type != AnyOptimizer::Type::adam;
+  };
+  scopes.only_with("--optimizer sgd or sgld", has_velocity, [&] {
+    app->add_flag(flag + "nesterov,!--no-" + prefix + "nesterov", optimizer.nesterov);
+  });
   add_choice(app, flag + "schedule", schedule.type,
              {{"constant", Type::constant}, {"cosine", Type::cosine}, {"plateau", Type::plateau}},
              "Default: cosine");
@@ -86,17 +90,24 @@ void add_descent(CLI::App* app, Scopes& scopes, const std::string& prefix, Optim
 
 void add_optimizer(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
   app->option_defaults()->group("Network training (for saas, of phase I)");
-  add_shared<int>(app, "--batch", "Rows in a step; for saas, unlabeled rows", options.saas.batch,
-                  options.supervised.batch);
-  add_choice(app, "--optimizer", options.langevin, {{"sgd", false}, {"sgld", true}},
-             "Default: sgd");
+  add_shared<int>(app, "--batch", "Unlabeled rows in a step; for supervised, labeled ones",
+                  options.saas.batch, options.supervised.batch, options.budget.batch);
+  scopes.only_with("saas or a consistency strategy", &Training::needs_network, [&] {
+    add_shared<int>(app, "--labeled-batch", "Labeled rows in a step", options.saas.labeled_batch,
+                    options.budget.labeled_batch);
+  });
+  using Type = AnyOptimizer::Type;
+  AnyOptimizer& optimizer = options.optimizer;
+  add_choice(app, "--optimizer", optimizer.type,
+             {{"sgd", Type::sgd}, {"sgld", Type::sgld}, {"adam", Type::adam}}, "Default: sgd");
   scopes.only_with(
-      "--optimizer sgld", [](const Training& training) { return training.network.langevin; },
+      "--optimizer sgld",
+      [](const Training& training) { return training.network.optimizer.type == Type::sgld; },
       [&] {
-        app->add_option("--temperature", options.optimizer.temperature,
+        app->add_option("--temperature", optimizer.sgld.temperature,
                         "For sgld: noise variance over the rate");
       });
-  add_descent(app, scopes, "", options.optimizer, options, &NetworkOptions::schedule);
+  add_descent(app, scopes, "", options, &NetworkOptions::schedule, optimizer.sgld, optimizer.adam);
 }
 
 void add_augmentation(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
@@ -161,9 +172,10 @@ void add_network_flags(CLI::App* app, Scopes& scopes, Training& training) {
   scopes.only_for({"saas"}, [&] {
     add_saas(app, scopes, options);
     app->option_defaults()->group("SaaS phase II");
-    add_descent(app, scopes, "final-", options.final_optimizer, options,
-                &NetworkOptions::final_schedule);
+    add_descent(app, scopes, "final-", options, &NetworkOptions::final_schedule,
+                options.final_optimizer);
   });
+  add_consistency_flags(app, scopes, options);
 }
 
 }  // namespace cli

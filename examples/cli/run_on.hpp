@@ -20,36 +20,31 @@ class RunOn {
     return backend;
   }
 
-  /// Calls `body` with the policies that both strategies take.
+  /// Calls `body` with the policies that all strategies take.
   template <class Body>
   static auto with_policies(const Training& training, const Watcher& watcher,
                             const Checkpoints& checkpoints, const Body& body) {
     const NetworkOptions& options = training.network;
-    const auto with = [&](const auto& optimizer) {
-      return body(optimizer, training.model, options.schedule, options.augmentation,
-                  options.whitening, make_backend(training.threads), watcher, checkpoints);
-    };
-    const Sgld& noisy = options.optimizer;
-    if (options.langevin) return with(noisy);
-    return with(Sgd{noisy.learning_rate, noisy.momentum, noisy.weight_decay, noisy.nesterov});
+    return body(options.optimizer, training.model, options.schedule, options.augmentation,
+                options.whitening, make_backend(training.threads), watcher, checkpoints);
   }
 
   static Result<AnyFit> fit(const Training& training, const Dataset& data) {
     const NetworkOptions& options = training.network;
-    const FitOptions seeded{.seed = training.seed};
-    return with_policies(
-        training, {training.quiet, training.history}, training.checkpoints,
-        [&](const auto&... shared) {
-          if (training.is({"supervised"}))
-            return AnyFit::of(Trainer{options.supervised, shared...}.fit(data, seeded));
-          const Trainer saas{options.saas,
-                             options.projection,
-                             options.loss,
-                             FinalPhase{options.final_optimizer},
-                             FinalPhase{options.final_schedule},
-                             shared...};
-          return AnyFit::of(saas.fit(data, seeded));
-        });
+    AnyMethod method = options.methods;
+    method.name = training.method_name();
+    const auto choose = [&](const auto&... shared) {
+      const auto run = [&](const auto&... own) {
+        return AnyFit::of(Trainer{own..., shared...}.fit(data, {.seed = training.seed}));
+      };
+      if (training.is({"supervised"})) return run(options.supervised);
+      if (training.is({"gan"})) return run(options.gan, options.budget);
+      if (training.has_budget()) return run(method, options.budget);
+      return run(options.saas, Consistency{method}, options.projection, options.loss,
+                 FinalPhase{options.final_optimizer}, FinalPhase{options.final_schedule});
+    };
+    return with_policies(training, {training.quiet, training.history}, training.checkpoints,
+                         choose);
   }
 
   static Result<AnyFitted> fit_classifier(const Training& training, const Examples& examples) {

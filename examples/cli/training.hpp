@@ -3,16 +3,19 @@
 #include <semisup/io/checkpoints.hpp>
 #include <semisup/observe/history.hpp>
 
-#include "choices.hpp"
+#include "any_method.hpp"
 
 namespace cli {
 
 struct NetworkOptions {
   Saas saas{};
   Supervised supervised{};
-  /// Whether `optimizer` keeps its noise.
-  bool langevin{false};
-  Sgld optimizer{};
+  /// The name of a method in `methods`, or empty.
+  std::string saas_consistency{};
+  AnyMethod methods{};
+  Gan gan{};
+  Budget budget{};
+  AnyOptimizer optimizer{};
   AnySchedule schedule{};
   Sgd final_optimizer{};
   AnySchedule final_schedule{};
@@ -68,8 +71,16 @@ struct Training {
   }
 
   [[nodiscard]] bool has_network() const { return AnyNetwork::is_named(model.name); }
+  [[nodiscard]] bool has_budget() const {
+    return is({"gan"}) || std::ranges::count(AnyMethod::names(), strategy) > 0;
+  }
+  [[nodiscard]] bool needs_network() const { return is({"saas"}) || has_budget(); }
   [[nodiscard]] bool trains_one_network() const {
-    return has_network() && is({"saas", "supervised"});
+    return has_network() && (needs_network() || is({"supervised"}));
+  }
+  /// Of the consistency loss, if there is one.
+  [[nodiscard]] const std::string& method_name() const {
+    return is({"saas"}) ? network.saas_consistency : strategy;
   }
   [[nodiscard]] bool spreads_labels() const {
     return is({"label-spreading", "harmonic", "poisson"});
@@ -77,7 +88,9 @@ struct Training {
   [[nodiscard]] bool uses_graph() const { return spreads_labels() || is({"graph-smoothing"}); }
 
   [[nodiscard]] std::string name() const {
-    return model.name.empty() ? strategy : strategy + " (" + model.name + ")";
+    const bool joined = is({"saas"}) && !method_name().empty();
+    const std::string whole = joined ? strategy + "+" + method_name() : strategy;
+    return model.name.empty() ? whole : whole + " (" + model.name + ")";
   }
 };
 

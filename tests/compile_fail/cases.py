@@ -33,6 +33,8 @@ CASES = {
     fit("Saas{}, Hollow<UnlabeledLossKind>{}"): "an unlabeled loss's resolve(problem)",
     fit("Saas{}, Hollow<BackendKind>{}"): "a backend needs",
     fit("Saas{}, Hollow<PreprocessingKind>{}"): "a preprocessing needs",
+    fit("Saas{}, Consistency{Gan{}}"): "Consistency{} takes PiModel",
+    fit("Saas{}, Budget{}"): "this strategy uses no Budget{}; remove it.",
     fit("Poisson{}, Hollow<BackendKind>{}"): "only networks run on a GPU",
     fit("SelfTraining{}, Sgd{}"): "an optimizer, schedule or augmentation is for a network",
     fit("SelfTraining{}, Hollow<ModelKind>{}"): "needs a network or a classifier",

@@ -1,10 +1,12 @@
 """Compiles each of cases.py. The arguments are the compiler's command, with its include paths."""
 
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cases import CASES, fit
@@ -34,9 +36,10 @@ class CompileErrors(unittest.TestCase):
         self.assertEqual(self.errors(fit("Sgld{}, FinalPhase{Sgd{}}, Saas{}, Simplex{}")), [])
 
     def test_each_mistake_gets_one_sentence(self):
-        for body, sentence in CASES.items():
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            outcomes = list(pool.map(self.errors, CASES))
+        for (body, sentence), errors in zip(CASES.items(), outcomes, strict=True):
             with self.subTest(body):
-                errors = self.errors(body)
                 self.assertEqual(len(errors), 1, "\n".join(errors))
                 self.assertIn(sentence, errors[0])
 

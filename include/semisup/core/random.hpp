@@ -60,7 +60,8 @@ enum class Purpose : std::uint8_t {
   augmentation,
   dropout,
   noise,
-  split
+  split,
+  strategy
 };
 
 /// Names a family of random numbers. There is no generator state to carry, save or share.

@@ -30,6 +30,8 @@ struct BackwardOptions {
   /// Laid out like the parameters.
   GradientTarget<float> parameters{};
   bool input_gradient{};
+  /// Skip the last layer, and start from feature_gradient().
+  bool from_features{};
 };
 
 /// Runs a blueprint on a backend. It holds no weights: each call takes a flat buffer of them.
@@ -98,6 +100,9 @@ class Network {
   }
   /// Fill this before backward().
   [[nodiscard]] T* logit_gradient() const { return gradients_[0]; }
+  [[nodiscard]] T* feature_gradient() const {
+    return gradient(steps_[count_ - 1].input_gradient_slot);
+  }
   /// Valid after a backward() that asked for it.
   [[nodiscard]] const T* input_gradient() const { return gradient(steps_[0].input_gradient_slot); }
 
@@ -106,7 +111,7 @@ class Network {
   void backward(Engine& engine, float* weights, const Pass<T>& pass, BackwardOptions options,
                 const Ready& ready) const {
     int restored = Operation::none;
-    for (int index = count_ - 1; index >= 0; --index) {
+    for (int index = count_ - (options.from_features ? 2 : 1); index >= 0; --index) {
       const Placed& step = steps_[index];
       if (step.input > 0 && steps_[step.input - 1].transient && restored != step.input) {
         restored = step.input;

@@ -17,6 +17,11 @@ struct Parameter {
   SEMISUP_HOST_DEVICE float& state(int slot) const { return first_state[slot * state_stride]; }
 };
 
+/// A dead unit's state would decay into subnormal numbers, which are slow.
+SEMISUP_HOST_DEVICE SEMISUP_INLINE float without_tiny(float state) {
+  return fabsf(state) < 1e-30F ? 0 : state;
+}
+
 struct UpdateContext {
   /// The schedule's multiplier for the learning rate.
   float rate_factor;
@@ -44,20 +49,44 @@ struct UpdateWeights {
   int view;
 
   /// What the rule reads of the clock, taken once for a whole run of weights.
+  template <class StepRule>
   struct Bound {
     UpdateWeights update;
     UpdateContext context;
+    StepRule rule;
 
     SEMISUP_HOST_DEVICE SEMISUP_INLINE void operator()(Index index) const {
-      update.rule(Parameter{update.weights[index], update.gradient[index], index,
-                            update.state + index, update.count},
-                  context);
+      rule(Parameter{update.weights[index], update.gradient[index], index, update.state + index,
+                     update.count},
+           context);
     }
   };
 
-  SEMISUP_HOST_DEVICE Bound bind() const {
-    return {*this, {clock->rate_factor, clock->step, clock->key(Purpose::noise, view)}};
+  /// A rule may have `for_step(context)`, which works out what all weights share.
+  SEMISUP_HOST_DEVICE auto bind() const {
+    const UpdateContext context{clock->rate_factor, clock->step, clock->key(Purpose::noise, view)};
+    if constexpr (requires { rule.for_step(context); }) {
+      return Bound<decltype(rule.for_step(context))>{*this, context, rule.for_step(context)};
+    } else {
+      return Bound<Rule>{*this, context, rule};
+    }
   }
 };
+
+/// A rule that stands for one of several may have `visit(body)`, so that the choice is made here
+/// and not for each weight.
+template <class Engine, class Rule>
+void update_weights(Engine& engine, const UpdateWeights<Rule>& update) {
+  const auto run = [&]<class Chosen>(const Chosen& rule) {
+    engine.for_each_element(
+        update.count, UpdateWeights<Chosen>{rule, update.weights, update.gradient, update.state,
+                                            update.count, update.clock, update.view});
+  };
+  if constexpr (requires { update.rule.visit(run); }) {
+    update.rule.visit(run);
+  } else {
+    run(update.rule);
+  }
+}
 
 }  // namespace semisup

@@ -19,8 +19,7 @@ struct Sgd {
                                                      const UpdateContext& context) const {
     const float gradient = weight.gradient + weight_decay * weight.value;
     const float velocity = momentum * weight.state(0) + gradient;
-    // A dead unit's velocity would decay into subnormal numbers, which are slow.
-    weight.state(0) = fabsf(velocity) < 1e-30F ? 0 : velocity;
+    weight.state(0) = without_tiny(velocity);
     const float look_ahead = nesterov ? 1 : 0;
     const float direction = velocity + look_ahead * (gradient + (momentum - 1) * velocity);
     weight.value -= learning_rate * context.rate_factor * direction;

@@ -43,7 +43,8 @@ struct Saas {
                      FinalPhase{Sgd{}},
                      FinalPhase{CosineRate{}},
                      PriorMatched::cautious(),
-                     PosteriorLoss{}};
+                     PosteriorLoss{},
+                     Consistency{consistency::None{}}};
   }
 
   template <class Policies>
@@ -56,7 +57,12 @@ struct Saas {
     static_assert(scores,
                   "semisup: an unlabeled loss's resolve(problem) must give a rule with "
                   "operator()(target, log_probabilities, gradient).");
-    return projects && scores && Supervised::check<Policies>() &&
+    constexpr bool guides =
+        consistency::Method<decltype(PolicyOf<Policies, ConsistencyKind>::method)>;
+    static_assert(guides,
+                  "semisup: Consistency{} takes PiModel, TemporalEnsembling, MeanTeacher, Vat or "
+                  "FixMatch.");
+    return projects && scores && guides && Supervised::check<Policies>() &&
            check_descent<decltype(PolicyOf<Policies, FinalPhaseKind<OptimizerKind>>::policy),
                          decltype(PolicyOf<Policies, FinalPhaseKind<ScheduleKind>>::policy)>();
   }
@@ -69,20 +75,19 @@ struct Saas {
     // No row may be twice in a batch: two threads would then add to the same row of dP.
     const int rows = smaller(batch, pool);
     const int epoch = ceil_div(pool, rows);
-    const int epochs = epochs_per_round.value_or(ceil_div(default_steps(problem), epoch));
+    const int epochs =
+        epochs_per_round.value_or(ceil_div(larger(15 * root_of_rows(problem), 1000), epoch));
     SEMISUP_TRY(check_count("epochs_per_round", epochs, max_steps / 2 / epoch));
-    const float ratio = static_cast<float>(problem.labeled) / static_cast<float>(pool);
-    const float labeled_rows = static_cast<float>(batch) * clamped(ratio, 0.28F, 1.F);
     const saas::Settings result{
         .rounds = rounds,
         .epochs_per_round = epochs,
         .final_epochs = final_epochs.value_or(2 * epochs),
         .batch = rows,
-        .labeled_batch = labeled_batch.value_or(larger(static_cast<int>(labeled_rows + 0.01F), 1)),
+        .labeled_batch = labeled_batch.value_or(labeled_rows_beside(batch, problem)),
         .steps_per_epoch = epoch,
         .posterior_rate =
             posterior_rate.value_or(static_cast<float>(rows) / static_cast<float>(epochs)),
-        .labeled_weight = labeled_weight.value_or(larger(ratio, 0.3F)),
+        .labeled_weight = labeled_weight.value_or(larger(labeled_ratio(problem), 0.3F)),
         .tolerance = tolerance,
         .start = start,
         .evidence = evidence,
@@ -109,20 +114,16 @@ struct Saas {
         Supervised{start_steps, smaller(batch, Supervised{}.batch)}.with_descent(problem, final);
     const auto projection = policies.template get<ProjectionKind>().resolve(problem);
     const auto loss = policies.template get<UnlabeledLossKind>().resolve(problem);
-    using Algorithm = saas::Algorithm<ValueOf<decltype(search)>, ValueOf<decltype(final)>,
-                                      ValueOf<decltype(projection)>, ValueOf<decltype(loss)>>;
-    const Status status = first_error(resolved, search, labels_only, projection, loss);
+    const auto& method = policies.template get<ConsistencyKind>().method;
+    using Guide = consistency::Guide<std::remove_cvref_t<decltype(method)>>;
+    const auto guide = Guide::make(method, problem, resolved ? resolved->batch : 0);
+    using Algorithm =
+        saas::Algorithm<ValueOf<decltype(search)>, ValueOf<decltype(final)>,
+                        ValueOf<decltype(projection)>, ValueOf<decltype(loss)>, Guide>;
+    const Status status = first_error(resolved, search, labels_only, projection, loss, guide);
     return status ? Result<Algorithm>{Algorithm{problem, *resolved, *search, *final, *labels_only,
-                                                *projection, *loss}}
+                                                *projection, *loss, *guide}}
                   : status.error();
-  }
-
- private:
-  /// More rows repay more steps, but less than in proportion.
-  [[nodiscard]] static constexpr int default_steps(const Problem& problem) {
-    int root = 0;
-    while (Index{root + 1} * (root + 1) <= Index{problem.labeled} + problem.unlabeled) ++root;
-    return larger(15 * root, 1000);
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/consistency/guide.hpp>
 #include <semisup/projection/projection.hpp>
 #include <semisup/strategy/saas_rules.hpp>
 #include <semisup/strategy/supervised.hpp>
@@ -34,7 +35,7 @@ struct Settings {
   bool alternate;
 };
 
-template <class Search, class Final, class ProjectionRule, class Loss>
+template <class Search, class Final, class ProjectionRule, class Loss, class Guide>
 struct Algorithm {
   enum Phase : std::uint8_t { starting, searching, learning };
 
@@ -45,10 +46,12 @@ struct Algorithm {
   Supervised::Algorithm<Final> labels_only;
   ProjectionRule projection;
   Loss loss;
+  Guide guide;
 
   struct Buffers {
     MatrixView<float> posterior_gradient;
     float* projection_workspace;
+    consistency::Buffers guidance;
   };
 
   template <class Session>
@@ -58,6 +61,7 @@ struct Algorithm {
     const MatrixView<float> gradient = own.posterior_gradient;
     session.state.add("posterior", posterior.data, posterior.size());
     session.state.add("posterior_gradient", gradient.data, gradient.size());
+    guide.add_to(session.state, own.guidance);
     SEMISUP_TRY(session.start());
     const Counters& at = session.state.counters;
 
@@ -71,7 +75,7 @@ struct Algorithm {
       if (at.step == 0) fill(session.engine, gradient.data, gradient.size(), 0.F);
       const bool clean = settings.evidence == Evidence::clean;
       const FitPosterior<Loss> fit{loss, posterior, gradient, clean ? 0 : per_row()};
-      SEMISUP_TRY(train(session, search_round(at.round), search, fit));
+      SEMISUP_TRY(train(session, own, search_round(at.round), search, fit));
       if (clean) read_clean_gradient(session, gradient);
       SEMISUP_TRY(step_posterior(session, own, at.round + 1));
       const double moved = session.buffers.summer(session.engine, posterior.rows, posterior.columns,
@@ -81,7 +85,7 @@ struct Algorithm {
     }
 
     // Phase II: learn the weights from those labels.
-    SEMISUP_TRY(train(session, final_round(), final, FitLabels{posterior}));
+    SEMISUP_TRY(train(session, own, final_round(), final, FitLabels{posterior}));
     refresh_statistics(session);
     return {};
   }
@@ -89,19 +93,23 @@ struct Algorithm {
   [[nodiscard]] constexpr Needs needs() const {
     const int rows = settings.alternate ? larger(settings.batch, settings.labeled_batch)
                                         : settings.batch + settings.labeled_batch;
-    return {larger(rows, labels_only.batch), larger(Search::state_slots, Final::state_slots)};
+    return {larger(rows, labels_only.batch), larger(Search::state_slots, Final::state_slots),
+            consistency::Hooks::needs_input_gradient(guide.method)};
   }
 
-  constexpr Buffers lay_out(Arena& arena) const {
+  template <class Engine>
+  constexpr Buffers lay_out(const Site<Engine>& site) const {
+    Arena& arena = site.memory.device;
     return {arena.take_matrix<float>(problem.unlabeled, problem.classes),
-            arena.take<float>(projection_workspace(projection))};
+            arena.take<float>(projection_workspace(projection)),
+            guide.lay_out(arena, site.network.layout())};
   }
 
  private:
   [[nodiscard]] float per_row() const { return 1 / static_cast<float>(settings.batch); }
 
   template <class Session, class Descent, class UnlabeledLoss>
-  Status train(Session& session, const Round& round, const Descent& descent,
+  Status train(Session& session, const Buffers& own, const Round& round, const Descent& descent,
                const UnlabeledLoss& unlabeled_loss) const {
     // A joint batch averages the two losses, so that its step is as long as a plain one.
     const float scale = settings.alternate ? 1 : 1 / (1 + settings.labeled_weight);
@@ -111,10 +119,11 @@ struct Algorithm {
         session.labeled_part(settings.labeled_batch, scale * settings.labeled_weight);
     return session.train(round, descent.schedule, [&] {
       if (settings.alternate) {
-        session.update(descent.optimizer, unlabeled_part);
+        guide.update(session, own.guidance, round.steps, descent.optimizer, unlabeled_part);
         session.update(descent.optimizer, labeled_part);
       } else {
-        session.update(descent.optimizer, unlabeled_part, labeled_part);
+        guide.update(session, own.guidance, round.steps, descent.optimizer, unlabeled_part,
+                     labeled_part);
       }
     });
   }

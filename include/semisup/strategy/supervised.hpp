@@ -40,7 +40,10 @@ struct Supervised {
     std::span<const float> row_weights;
 
     [[nodiscard]] constexpr Needs needs() const { return {batch, Descent::state_slots}; }
-    constexpr float* lay_out(Arena& arena) const {
+
+    template <class Engine>
+    constexpr float* lay_out(const Site<Engine>& site) const {
+      Arena& arena = site.memory.device;
       return row_weights.empty() ? nullptr : arena.take<float>(std::ssize(row_weights));
     }
 

@@ -41,6 +41,23 @@ constexpr Status check_count(std::string_view name, Index value, Index most) {
   return invalid_option(name, " must be from 1 to ", most, ", not ", value);
 }
 
+/// More rows repay more steps, but less than in proportion, so defaults scale with this.
+constexpr int root_of_rows(const Problem& problem) {
+  int root = 0;
+  while (Index{root + 1} * (root + 1) <= Index{problem.labeled} + problem.unlabeled) ++root;
+  return root;
+}
+
+constexpr float labeled_ratio(const Problem& problem) {
+  return static_cast<float>(problem.labeled) / static_cast<float>(larger(problem.unlabeled, 1));
+}
+
+/// The default labeled part of a batch with this many unlabeled rows.
+constexpr int labeled_rows_beside(int batch, const Problem& problem) {
+  const float rows = static_cast<float>(batch) * clamped(labeled_ratio(problem), 0.28F, 1.F);
+  return larger(static_cast<int>(rows + 0.01F), 1);
+}
+
 inline constexpr Index max_batch = 1 << 16;
 inline constexpr Index max_steps = 1 << 30;
 

@@ -54,12 +54,18 @@ struct CrossEntropy {
   }
 };
 
+/// What softmax divides away. A loss of this alone is `float(LogitTotal&)`, and sets the gradient.
+struct LogitTotal {
+  float log_sum;
+  float gradient{};
+};
+
 template <class T>
 struct LogSoftmax {
   const T* logits;
   MatrixView<float> out;
 
-  SEMISUP_HOST_DEVICE void operator()(Index slot) const {
+  SEMISUP_HOST_DEVICE LogitTotal operator()(Index slot) const {
     const RowView<float> row = out[slot];
     for (int k = 0; k < row.size; ++k) row[k] = static_cast<float>(logits[slot * row.size + k]);
     const float top = row[argmax(row)];
@@ -67,6 +73,7 @@ struct LogSoftmax {
     for (const float value : row) sum += expf(value - top);
     const float log_sum = logf(sum);
     for (float& value : row) value = value - top - log_sum;
+    return {top + log_sum};
   }
 };
 
@@ -86,12 +93,16 @@ struct ApplyLoss {
 
   SEMISUP_HOST_DEVICE void operator()(Index item) const {
     const Index slot = first_slot + item;
-    softmax(slot);
+    LogitTotal total = softmax(slot);
     const RowView<const float> log_probabilities = softmax.out[slot];
     const RowView<float> gradient = scratch[slot];
     for (float& value : gradient) value = 0;
-    totals[slot] += row_weight * loss(members[slot], log_probabilities, gradient);
-    float sum = 0;
+    if constexpr (requires { loss(total); }) {
+      totals[slot] += row_weight * loss(total);
+    } else {
+      totals[slot] += row_weight * loss(members[slot], log_probabilities, gradient);
+    }
+    float sum = -total.gradient;
     for (const float value : gradient) sum += value;
     for (int k = 0; k < gradient.size; ++k) {
       // The floor keeps subnormal numbers, which are slow, out of the backward pass.

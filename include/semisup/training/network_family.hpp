@@ -106,10 +106,10 @@ class NetworkFamily {
     template <class Engine>
     constexpr auto lay_out(Engine& engine, Memory memory) const {
       const Needs needs = algorithm.needs();
-      const Network<Engine> network{engine, memory, blueprint.steps(), blueprint.layout,
-                                    needs.rows};
+      const Network<Engine> network{engine,           memory,     blueprint.steps(),
+                                    blueprint.layout, needs.rows, needs.input_gradient};
       const Workspace<Engine, Augment> shared{memory, problem, network, needs};
-      return std::pair{shared, algorithm.lay_out(memory.device)};
+      return std::pair{shared, algorithm.lay_out(Site<Engine>{engine, memory, network})};
     }
   };
 

@@ -11,6 +11,15 @@ struct Needs {
   /// The largest batch.
   int rows{};
   int optimizer_slots{};
+  bool input_gradient{};
+};
+
+/// Where a strategy lays out its own buffers.
+template <class Engine>
+struct Site {
+  Engine& engine;
+  Memory memory;
+  const Network<Engine>& network;
 };
 
 /// Every buffer that network strategies share.
@@ -123,6 +132,12 @@ class Session {
   /// Trains from fresh weights, or on from where the counters stand. `step()` calls update().
   template <class Schedule, class Step>
   Status train(const Round& round, const Schedule& schedule, const Step& step) {
+    return train(round, schedule, step, [] { return Status{}; });
+  }
+
+  /// `check()` may end the run after an epoch, before any observer can save that state.
+  template <class Schedule, class Step, class Check>
+  Status train(const Round& round, const Schedule& schedule, const Step& step, const Check& check) {
     Counters& counters = state.counters;
     if (counters.step == 0) reset_weights();
     // The host waits for the backend once per epoch, so a tiny data set's epochs are joined.
@@ -139,18 +154,42 @@ class Session {
         engine.for_each_row(1, 1, set_rate);
       });
       counters.step += count;
-      SEMISUP_TRY(end_epoch(round, schedule, count));
+      SEMISUP_TRY(end_epoch(round, schedule, count, check));
     }
     return {};
   }
 
   /// One update of the weights, on one batch that holds all the parts.
-  template <class Optimizer, class... Losses>
-  void update(const Optimizer& optimizer, const Part<Losses>&... parts) {
+  template <class Optimizer, class First, class... Losses>
+  void update(const Optimizer& optimizer, const Part<First>& first, const Part<Losses>&... others) {
+    update_after([&, this] { load(first.rows, 0, first.size); }, optimizer, first, others...);
+  }
+
+  /// The same, where `load_first()` puts the first part in the batch.
+  template <class Load, class Optimizer, class First, class... Losses>
+  void update_after(const Load& load_first, const Optimizer& optimizer, const Part<First>& first,
+                    const Part<Losses>&... others) {
     const int view = views_;
-    int slot = 0;
-    ((load(parts.rows, slot, parts.size), slot += parts.size), ...);
-    buffers.stepper(engine, buffers.model, optimizer, view, parts...);
+    load_first();
+    [[maybe_unused]] int slot = first.size;
+    ((load(others.rows, slot, others.size), slot += others.size), ...);
+    buffers.stepper(engine, buffers.model, optimizer, view, first, others...);
+  }
+
+  /// Picks this step's rows for some slots of the batch, and writes them there, augmented.
+  void load(RowList rows, int slot, int size) { load(rows, slot, size, augment_, buffers.draws); }
+
+  template <class Rule>
+  void load(RowList rows, int slot, int size, const Rule& rule, DrawOf<Rule>* draws) {
+    engine.for_each_row(size, shuffle_cost,
+                        PickShuffled{buffers.model.members + slot, size, rows.count,
+                                     buffers.stepper.clock.device, views_});
+    write(rows, slot, size, rule, draws);
+  }
+
+  /// Augments the rows in those slots anew.
+  void redraw(RowList rows, int slot, int size) {
+    write(rows, slot, size, augment_, buffers.draws);
   }
 
   /// Measures batch norm's statistics again on unaugmented rows, which are what prediction sees.
@@ -194,16 +233,14 @@ class Session {
     fill(engine, buffers.stepper.optimizer_state, buffers.stepper.optimizer_values, 0.F);
   }
 
-  void load(RowList rows, int slot, int size) {
+  template <class Rule>
+  void write(RowList rows, int slot, int size, const Rule& rule, DrawOf<Rule>* draws) {
     Predictor<Engine>& model = buffers.model;
-    const Clock* clock = buffers.stepper.clock.device;
-    const int view = views_++;
-    engine.for_each_row(size, shuffle_cost,
-                        PickShuffled{model.members + slot, size, rows.count, clock, view});
-    engine.for_each_row(size, shuffle_cost,
-                        DrawAugmentation<Augment>{augment_, buffers.draws + slot, clock, view});
+    engine.for_each_row(
+        size, shuffle_cost,
+        DrawAugmentation<Rule>{rule, draws + slot, buffers.stepper.clock.device, views_++});
     write_batch(engine, {input.samples, model.statistics.device, rows}, model.members + slot, size,
-                augment_, buffers.draws + slot, model.pass.input + slot * model.shape.size());
+                rule, draws + slot, model.pass.input + slot * model.shape.size());
   }
 
   Status check_divergence(const Progress& progress) {
@@ -239,8 +276,8 @@ class Session {
     return 100 * static_cast<float>(wrong) / static_cast<float>(count);
   }
 
-  template <class Schedule>
-  Status end_epoch(const Round& round, const Schedule& schedule, int steps) {
+  template <class Schedule, class Check>
+  Status end_epoch(const Round& round, const Schedule& schedule, int steps, const Check& check) {
     Counters& counters = state.counters;
     const float share = static_cast<float>(counters.step) / static_cast<float>(round.steps);
     Progress progress{.phase = round.phase,
@@ -251,6 +288,7 @@ class Session {
                       .loss = static_cast<float>(buffers.stepper.take_loss(engine) / steps),
                       .done = round.done_before + share * (round.done_after - round.done_before)};
     SEMISUP_TRY(check_divergence(progress));
+    SEMISUP_TRY(check());
     if (input.problem.validation > 0) {
       const Result<float> error = validation_error();
       SEMISUP_TRY(error);
@@ -264,7 +302,7 @@ class Session {
 
   Augment augment_;
   Policies& policies_;
-  /// Parts loaded so far in this step.
+  /// Views written so far in this step.
   int views_{};
 };
 

@@ -44,15 +44,24 @@ struct Stepper {
   template <class Optimizer, class... Losses>
   void operator()(Engine& engine, Predictor<Engine>& model, const Optimizer& optimizer, int view,
                   const Part<Losses>&... parts) const {
-    const Network<Engine>& network = model.network;
-    network.forward(engine, model.weights, model.pass,
-                    {.rows = (parts.size + ...), .clock = clock.device, .view = view});
+    forward(engine, model, (parts.size + ...), view);
+    descend(engine, model, optimizer, view, parts...);
+  }
+
+  void forward(Engine& engine, Predictor<Engine>& model, int rows, int view) const {
+    model.network.forward(engine, model.weights, model.pass,
+                          {.rows = rows, .clock = clock.device, .view = view});
+  }
+
+  template <class Optimizer, class... Losses>
+  void descend(Engine& engine, Predictor<Engine>& model, const Optimizer& optimizer, int view,
+               const Part<Losses>&... parts) const {
     int slot = 0;
     ((apply_loss(engine, model, parts, slot), slot += parts.size), ...);
-    network.backward(engine, model.weights, model.pass, {.parameters = {gradient}});
-    engine.for_each_element(
-        parameters, UpdateWeights<Optimizer>{optimizer, model.weights, gradient, optimizer_state,
-                                             parameters, clock.device, view});
+    model.network.backward(engine, model.weights, model.pass, {.parameters = {gradient}});
+    update_weights(engine,
+                   UpdateWeights<Optimizer>{optimizer, model.weights, gradient, optimizer_state,
+                                            parameters, clock.device, view});
   }
 
   /// The sum of the losses since the last call. This waits for the backend.

@@ -115,6 +115,8 @@ void add_checks(std::vector<Check>& checks, const std::string& prefix, const Bac
     add(given.name,
         [=] { return differences(saas_trace(backend, given), cpu_saas_trace(given), within.fit); });
   }
+  add("consistency",
+      [=] { return differences(consistency_trace(backend), cpu_consistency_trace(), within.fit); });
   add("repeatability", [=] { return repeatability_failures(backend); });
   add("errors", [=] { return error_failures(backend); });
 }

@@ -29,6 +29,7 @@ struct SaasCase {
 Trace cpu_network_trace(const NetworkCase& given);
 Trace cpu_rule_trace();
 Trace cpu_saas_trace(const SaasCase& given);
+Trace cpu_consistency_trace();
 
 /// Training passes, both called and replayed, then an evaluation of fewer rows.
 template <class Backend>
@@ -99,7 +100,7 @@ struct RuleRig {
       : engine{backend},
         values{memory.device.take<float>(count)},
         gradient{memory.device.take<float>(count)},
-        state{memory.device.take<float>(count)},
+        state{memory.device.take<float>(Adam::state_slots * count)},
         workspace{memory.device.take<float>(PriorMatched{}.resolve(problem)->workspace())},
         clock{memory, 1},
         statistics{memory, image.size()},
@@ -111,7 +112,7 @@ struct RuleRig {
   void optimize(const std::string& name, const Policy& policy) {
     upload(engine, values, random_values(count, 1));
     upload(engine, gradient, random_values(count, 2));
-    fill(engine, state, count, 0.F);
+    fill(engine, state, Adam::state_slots * count, 0.F);
     const UpdateWeights<RuleOf<Policy>> update{
         *policy.resolve(problem), values, gradient, state, count, clock.device, 0};
     const detail::SetRate<CosineRate> advance{{}, clock.device, 20, 1, 1};
@@ -174,6 +175,7 @@ struct RuleRig {
     clock.push(engine);
     optimize("Sgd", Sgd{});
     optimize("Sgld", Sgld{.temperature = 1});
+    optimize("Adam", Adam{});
     SEMISUP_TRY(project_with("Simplex", Simplex{}));
     SEMISUP_TRY(project_with("Thresholded", Thresholded{}));
     SEMISUP_TRY(project_with("PriorMatched", PriorMatched{}));
@@ -196,17 +198,40 @@ Trace rule_trace(const Backend& backend) {
 }
 
 /// A whole fit, of so few steps that rounding errors have no time to grow.
-template <class Backend>
-Trace saas_trace(const Backend& backend, const SaasCase& given) {
+template <class... Policies>
+Status add_fit(ValueOf<Trace>& trace, const std::string& name, const Policies&... policies) {
   const ToyData data{{.shape = {12, 12, 2}, .classes = 4, .rows = 86, .labeled = 16}};
-  auto fit = Trainer{given.strategy, SmallCnn{8}, backend}.fit(data.dataset());
+  auto fit = Trainer{network_of<SmallCnn{8}>, policies...}.fit(data.dataset());
   SEMISUP_TRY(fit);
   const auto predicted = fit->predict_proba(data.samples());
   SEMISUP_TRY(predicted);
   const std::vector<float> weights = fit->weights();
-  return ValueOf<Trace>{
-      {"the weights", Values(weights.begin(), weights.end())},
-      {"the probabilities", Values(predicted->data(), predicted->data() + predicted->size())}};
+  trace[name + "'s weights"] = Values(weights.begin(), weights.end());
+  trace[name + "'s probabilities"] =
+      Values(predicted->data(), predicted->data() + predicted->size());
+  return {};
+}
+
+template <class Backend>
+Trace saas_trace(const Backend& backend, const SaasCase& given) {
+  ValueOf<Trace> trace;
+  SEMISUP_TRY(add_fit(trace, "Saas", given.strategy, backend));
+  return trace;
+}
+
+template <class Backend>
+Trace consistency_trace(const Backend& backend) {
+  ValueOf<Trace> trace;
+  const auto add = [&](const char* name, const auto& strategy) {
+    return add_fit(trace, name, strategy, Budget{.steps = 8, .batch = 20}, Sgd{0.02F}, backend);
+  };
+  SEMISUP_TRY(add("PiModel", PiModel{}));
+  SEMISUP_TRY(add("TemporalEnsembling", TemporalEnsembling{}));
+  SEMISUP_TRY(add("MeanTeacher", MeanTeacher{}));
+  SEMISUP_TRY(add("Vat", Vat{}));
+  SEMISUP_TRY(add("FixMatch", FixMatch{}));
+  SEMISUP_TRY(add("Gan", Gan{.generator_width = 32}));
+  return trace;
 }
 
 }  // namespace semisup::test

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <semisup/consistency/algorithm.hpp>
+
+namespace semisup {
+
+/// Confident predictions on weak views label strong views (Sohn et al. 2020).
+struct FixMatch {
+  using Kind = StrategyKind;
+  using Family = consistency::Family;
+
+  /// Of the unlabeled loss beside the labeled.
+  float weight{1};
+  /// The share of the steps over which the weight rises.
+  float ramp_up{0};
+  /// The least confidence. Unset: FreeMatch's (Wang et al. 2023), which is the recent mean
+  /// confidence, lowered for the classes that are predicted less.
+  std::optional<float> threshold{};
+  /// The most by which a class's probability is raised or lowered, toward its share of the labels.
+  /// 1 turns that off; much more harms a pool whose classes are not shared out like the labels'.
+  float alignment{1.5F};
+  /// Unset: the trainer's augmentation.
+  std::optional<WeakAugmentation> target_view{WeakAugmentation{}};
+
+  /// Moving averages of each class's probability and, after those, of the highest one.
+  struct Track {
+    consistency::Guesses guesses;
+    float* means;
+    const Clock* clock;
+
+    SEMISUP_HOST_DEVICE void operator()(Index item) const {
+      const MatrixView<float> rows = guesses.log_probabilities;
+      float sum = 0;
+      for (Index slot = 0; slot < rows.rows; ++slot) {
+        sum += guesses.probability(
+            slot, item < rows.columns ? static_cast<int>(item) : argmax(rows[slot]));
+      }
+      const float kept = consistency::kept_share(*clock, 0.99F);
+      means[item] = kept * means[item] + (1 - kept) * sum / static_cast<float>(rows.rows);
+    }
+  };
+
+  struct Label {
+    consistency::Guesses guesses;
+    const float* means;
+    const float* label_shares;
+    float alignment;
+    /// Negative for the adaptive one.
+    float threshold;
+
+    SEMISUP_HOST_DEVICE void operator()(Index slot) const {
+      const RowView<float> target = guesses.target(slot);
+      float sum = 0;
+      float most_predicted = 0;
+      for (int k = 0; k < target.size; ++k) {
+        target[k] = guesses.probability(slot, k) *
+                    clamped(label_shares[k] / means[k], 1 / alignment, alignment);
+        sum += target[k];
+        most_predicted = larger(most_predicted, means[k]);
+      }
+      const int label = argmax(target);
+      const float least =
+          threshold >= 0 ? threshold : means[target.size] * means[label] / most_predicted;
+      const bool confident = target[label] >= least * sum;
+      for (int k = 0; k < target.size; ++k) target[k] = confident && k == label ? 1 : 0;
+    }
+  };
+
+  template <class Lesson>
+  void load(const Lesson& lesson) const {
+    auto& session = lesson.session;
+    float* means = lesson.own.memory;
+    lesson.load(target_view);
+    lesson.guess(lesson.weights());
+    session.engine.for_each_row(lesson.own.room.memory, lesson.rows,
+                                Track{lesson.guesses(), means, lesson.clock()});
+    lesson.for_each_row(Label{lesson.guesses(), means, session.buffers.rows.label_shares.device,
+                              alignment, threshold.value_or(-1)});
+    lesson.redraw();
+  }
+
+  static constexpr consistency::Room room(const Problem& problem, const Layout& /*layout*/,
+                                          int /*rows*/) {
+    return {.memory = problem.classes + 1};
+  }
+
+  [[nodiscard]] constexpr Result<consistency::Pull> pull(const Problem& problem) const {
+    SEMISUP_TRY(consistency::check_view(target_view, problem));
+    if (!within(threshold.value_or(0), 0, 1))
+      return invalid_option("threshold must be from 0 to 1");
+    if (!within(alignment, 1, 1e6F)) return invalid_option("alignment must be from 1 to 1e6");
+    return consistency::Pull{consistency::Distance::kullback_leibler, weight, ramp_up}.checked();
+  }
+
+  static constexpr auto defaults() { return PolicySet{Sgd{}}; }
+
+  template <class Policies>
+  constexpr auto resolve(const Problem& problem, const Policies& policies) const {
+    return consistency::resolve(*this, problem, policies);
+  }
+};
+
+}  // namespace semisup

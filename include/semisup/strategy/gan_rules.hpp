@@ -1,0 +1,99 @@
+#pragma once
+
+#include <semisup/core/clock.hpp>
+#include <semisup/data/channel_statistics.hpp>
+#include <semisup/training/losses.hpp>
+
+// What the GAN does on a backend.
+namespace semisup::gan {
+
+template <class T>
+struct DrawNoise {
+  T* noise;
+  const Clock* clock;
+
+  SEMISUP_HOST_DEVICE void operator()(Index index) const {
+    noise[index] = static_cast<T>(clock->key(Purpose::strategy).normal(index));
+  }
+};
+
+/// Squeezes the generator's outputs into each channel's range, as the classifier sees it.
+template <class T>
+struct Squeeze {
+  const T* outputs;
+  const ChannelStatistics* statistics;
+  int channels;
+
+  struct Point {
+    float value;
+    float slope;
+  };
+
+  SEMISUP_HOST_DEVICE Point operator[](Index index) const {
+    const ChannelStatistics channel = statistics[index % channels];
+    const float range = (channel.high - channel.low) * channel.scale;
+    const float unit = 1 / (1 + expf(-clamped(static_cast<float>(outputs[index]), -15.F, 15.F)));
+    return {channel.low * channel.scale + range * unit, range * unit * (1 - unit)};
+  }
+};
+
+template <class T>
+struct WriteFakes {
+  Squeeze<T> squeeze;
+  T* fakes;
+
+  SEMISUP_HOST_DEVICE void operator()(Index index) const {
+    fakes[index] = static_cast<T>(squeeze[index].value);
+  }
+};
+
+template <class T>
+struct WriteOutputGradient {
+  Squeeze<T> squeeze;
+  const T* fake_gradient;
+  T* output_gradient;
+
+  SEMISUP_HOST_DEVICE void operator()(Index index) const {
+    output_gradient[index] =
+        static_cast<T>(static_cast<float>(fake_gradient[index]) * squeeze[index].slope);
+  }
+};
+
+/// The gradient of the squared distance between the mean features of the real rows, which come
+/// first in the batch, and of as many fakes. An item is one feature.
+template <class T>
+struct MatchFeatures {
+  const T* features;
+  T* gradient;
+  Index width;
+  int pairs;
+  int rows;
+
+  SEMISUP_HOST_DEVICE void operator()(Index feature) const {
+    float gap = 0;
+    for (Index real = 0; real < pairs; ++real) {
+      gap += static_cast<float>(features[(pairs + real) * width + feature]) -
+             static_cast<float>(features[real * width + feature]);
+    }
+    const float slope = 2 * gap / static_cast<float>(pairs) / static_cast<float>(pairs);
+    for (Index row = 0; row < rows; ++row) {
+      gradient[row * width + feature] = static_cast<T>(row / pairs == 1 ? slope : 0);
+    }
+  }
+};
+
+/// Fakes are one more class, whose logit is 0. So a row's odds of being real are the sum of the
+/// exponentials of its logits.
+struct RealOrFake {
+  bool real;
+
+  SEMISUP_HOST_DEVICE float operator()(LogitTotal& total) const {
+    const float sign = real ? -1 : 1;
+    const float wrong = sign * total.log_sum;
+    const float small = expf(-smaller(fabsf(wrong), 30.F));
+    total.gradient = sign * (wrong > 0 ? 1 : small) / (1 + small);
+    return larger(wrong, 0.F) + log1pf(small);
+  }
+};
+
+}  // namespace semisup::gan
