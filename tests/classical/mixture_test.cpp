@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(gaussian_clusters_serve_cluster_then_label) {
 
 BOOST_AUTO_TEST_CASE(k_means_takes_the_steps_of_plain_lloyd) {
   const Matrix rows = normal_noise(700, 3);
-  for (const int count : {1, 5, 40}) {
+  for (const int count : {1, 5, 40, 150}) {
     Matrix plain = rows.topRows(count);
     std::vector<int> nearest = filled(700, 0);
     for (int step = 0; step <= 15; ++step) {

@@ -21,29 +21,25 @@ struct AffineMap {
 
   /// The outputs of a few rows, padded.
   [[nodiscard]] Matrix block(const Features& features, Range rows) const {
-    Matrix out(rows.size(), weights.cols());
+    const Range all{0, weights.cols()};
+    if (!features.is_sparse()) return of_dense(features, rows, {inputs()}, all);
+    return of_sparse(features, rows.size(), [&](int at) { return rows.begin + at; }, all);
+  }
+
+  /// Whole registers of the outputs of some rows, which must rise.
+  [[nodiscard]] Matrix block(const Features& features, std::span<const int> rows,
+                             Range columns) const {
+    const auto count = static_cast<int>(rows.size());
     if (features.is_sparse()) {
-      for (int row = 0; row < rows.size(); ++row) {
-        float* sum = row_of(out, row);
-        std::copy_n(bias(), out.cols(), sum);
-        features.for_each_entry(rows.begin + row, [&](int column, float value) {
-          add_scaled(sum, row_of(weights, column), out.cols(), value);
-        });
-      }
-      return out;
+      return of_sparse(features, count, [&](int at) { return rows[at]; }, columns);
     }
-    eigen::multiply({.rows = rows.size(),
-                     .columns = static_cast<int>(out.cols()),
-                     .depth = static_cast<int>(inputs()),
-                     .left = row_of(features.dense(), rows.begin),
-                     .left_rows = {inputs()},
-                     .right = weights.data(),
-                     .right_stride = weights.cols(),
-                     .out = out.data(),
-                     .out_rows = {out.cols()},
-                     .start = bias(),
-                     .start_is_one_row = true});
-    return out;
+    if (count == 0 || (rows.back() - rows.front()) * inputs() > INT32_MAX) {
+      return of_dense(features.select(rows), {0, count}, {inputs()}, columns);
+    }
+    std::vector<int> offsets(rows.begin(), rows.end());
+    for (int& offset : offsets) offset = static_cast<int>((offset - rows.front()) * inputs());
+    return of_dense(features, {rows.front(), rows.front() + count}, {.table = offsets.data()},
+                    columns);
   }
 
   [[nodiscard]] Matrix operator()(const Features& features) const {
@@ -74,6 +70,39 @@ struct AffineMap {
   AffineMap& operator+=(const AffineMap& other) {
     add_scaled(weights.data(), other.weights.data(), weights.size(), 1);
     return *this;
+  }
+
+ private:
+  template <class RowAt>
+  [[nodiscard]] Matrix of_sparse(const Features& features, int count, const RowAt& row_at,
+                                 Range columns) const {
+    Matrix out(count, columns.size());
+    for (int at = 0; at < count; ++at) {
+      float* sum = row_of(out, at);
+      std::copy_n(bias() + columns.begin, out.cols(), sum);
+      features.for_each_entry(row_at(at), [&](int input, float value) {
+        add_scaled(sum, row_of(weights, input) + columns.begin, out.cols(), value);
+      });
+    }
+    return out;
+  }
+
+  /// `offsets` count from the first of `rows`.
+  [[nodiscard]] Matrix of_dense(const Features& features, Range rows, eigen::Offsets offsets,
+                                Range columns) const {
+    Matrix out(rows.size(), columns.size());
+    eigen::multiply({.rows = rows.size(),
+                     .columns = columns.size(),
+                     .depth = static_cast<int>(inputs()),
+                     .left = row_of(features.dense(), rows.begin),
+                     .left_rows = offsets,
+                     .right = weights.data() + columns.begin,
+                     .right_stride = weights.cols(),
+                     .out = out.data(),
+                     .out_rows = {out.cols()},
+                     .start = bias() + columns.begin,
+                     .start_is_one_row = true});
+    return out;
   }
 };
 

@@ -68,7 +68,6 @@ struct Centers {
     return smaller(largest_at(scores, closeness.weights.cols()), count() - 1);
   }
 
- private:
   /// The argmax of whole registers. Places are floats, which are exact up to 2^24.
   static int largest_at(const float* values, Index count) {
     using namespace eigen;

@@ -34,24 +34,31 @@ inline Centers spread_centers(const Features& features, int count, RandomKey key
   return Centers{sample.select(chosen)};
 }
 
-/// Lloyd's algorithm. Most rows are so much nearer to their own center than to the others that a
-/// step cannot move them, and bounds on those margins let it pass them over.
-/// The centers that share a SIMD lane share a bound.
+/// Lloyd's algorithm, with the bounds of Yinyang k-means (Ding et al. 2015). Centers fall into
+/// groups, one for each SIMD lane, and a row is measured only against the groups that may have come
+/// nearer than its own center.
 class Lloyd {
  public:
   Lloyd(const Features& features, Centers& centers)
       : features_{features},
         centers_{centers},
         totals_{no_change()},
-        nearest_{filled(features.rows(), -1)},
-        margins_{padded(features.rows(), eigen::lane_count)},
-        drifts_{filled(centers.closeness.weights.cols(), 0.F)} {}
+        drifts_{filled(centers.closeness.weights.cols(), 0.F)},
+        group_size_{round_up(ceil_div(centers.count(), eigen::lane_count), 2 * eigen::lane_count)},
+        groups_{ceil_div(centers.count(), group_size_)},
+        rows_{filled(features.rows(), Row{})},
+        rivals_{padded(features.rows(), eigen::lane_count)} {}
 
   /// Assigns the rows and moves the centers. Gives the count of rows that changed their center.
   Index step() {
-    const Totals change =
-        sum_blocks(features_.rows(), no_change(),
-                   [&, this](Range rows, Totals& into) { reassign(in_doubt(rows), into); });
+    // No center is in a spare lane, so none comes near.
+    group_drifts_.fill(-largest_float);
+    for (int center = 0; center < centers_.count(); ++center) {
+      float& most = group_drifts_[center / group_size_];
+      most = larger(most, drifts_[center]);
+    }
+    const Totals change = sum_blocks(features_.rows(), no_change(),
+                                     [&, this](Range rows, Totals& into) { reassign(rows, into); });
     totals_ += change;
     for (int center = 0; center < centers_.count(); ++center) drifts_[center] = recenter(center);
     return change.moved;
@@ -75,62 +82,127 @@ class Lloyd {
     return {filled(centers_.count() * features_.columns(), 0.0), filled(centers_.count(), 0)};
   }
 
-  /// Each lane's largest, of a value for each center.
-  [[nodiscard]] eigen::Lanes largest_by_lane(const float* values) const {
-    eigen::Lanes top = eigen::load(values);
-    for (Index at = eigen::lane_count; at < std::ssize(drifts_); at += eigen::lane_count) {
-      top = eigen::maximum(top, eigen::load(values + at));
-    }
-    return top;
+  struct Row {
+    int center{-1};
+    int group{};
+    /// Its center is no farther than this.
+    float reach{};
+    float squared_norm{};
+  };
+
+  /// A row in doubt. For each group: its scores and their best, if it had to be measured.
+  struct Inquiry {
+    std::array<float, eigen::lane_count> tops;
+    std::array<float*, eigen::lane_count> scores;
+  };
+
+  static constexpr float unmeasured = -std::numeric_limits<float>::infinity();
+
+  [[nodiscard]] Range centers_of(int group) const {
+    return {group * group_size_, smaller<Index>((group + 1) * group_size_, std::ssize(drifts_))};
   }
 
-  /// Narrows the margins by the last step's drifts, and gives the rows that have none left.
-  std::vector<int> in_doubt(Range rows) {
+  static float largest(const float* values, Index count) {
     using namespace eigen;
-    const Lanes rivals = largest_by_lane(drifts_.data());
-    std::vector<int> doubtful = filled(rows.size(), 0);
+    Lanes top = load(values);
+    for (Index at = lane_count; at < count; at += lane_count) top = maximum(top, load(values + at));
+    return Eigen::internal::predux_max<Packet>(top);
+  }
+
+  /// Loosens the bounds by the last step's drifts, and gives the rows whose bounds now overlap.
+  std::vector<int> in_doubt(Range range) {
+    using namespace eigen;
+    std::vector<int> doubtful = filled(range.size(), 0);
     std::size_t count = 0;
-    for (Index row = rows.begin; row < rows.end; ++row) {
-      const float own = drifts_[larger(nearest_[row], 0)];
-      const Lanes margin = load(row_of(margins_, row)) - rivals - splat(own);
-      store(row_of(margins_, row), margin);
-      prefetch(row_of(margins_, row), block_rows * lane_count);
+    for (Index row = range.begin; row < range.end; ++row) {
+      Row& own = rows_[row];
+      if (own.center < 0) own.squared_norm = features_.squared_norm(row);
+      own.reach += drifts_[larger(own.center, 0)];
+      const Lanes rivals = load(row_of(rivals_, row)) - load(group_drifts_.data());
+      store(row_of(rivals_, row), rivals);
       doubtful[count] = static_cast<int>(row);
-      count += Eigen::internal::predux_min<Packet>(margin) > 0 ? 0 : 1;
+      count += Eigen::internal::predux_min<Packet>(rivals) > own.reach ? 0 : 1;
     }
     doubtful.resize(count);
     return doubtful;
   }
 
-  void reassign(std::span<const int> rows, Totals& change) {
-    using namespace eigen;
-    const Features part = features_.select(rows);
-    Matrix scores = centers_.closeness.block(part, {0, part.rows()});
-    float own_scores[block_rows];
-    for (Index at = 0; at < part.rows(); ++at) {
-      const int best = centers_.best_of(row_of(scores, at));
-      own_scores[at] = std::exchange(scores(at, best), -largest_float);
-      const int before = std::exchange(nearest_[rows[at]], best);
-      if (before == best) continue;
-      if (before >= 0) add(part, at, before, -1, change);
-      add(part, at, best, 1, change);
-      ++change.moved;
+  void reassign(Range range, Totals& change) {
+    const std::vector<int> doubtful = in_doubt(range);
+    Inquiry inquiries[block_rows];
+    for (const int row : doubtful) {
+      inquiries[row - range.begin].tops.fill(unmeasured);
+      // A row's own group is always measured, which tightens its reach.
+      rivals_(row, rows_[row].group) = 0;
     }
-    for (Index at = 0; at < part.rows(); ++at) {
-      const Lanes norm = splat(part.squared_norm(at));
-      const auto distance = [&](Lanes score) -> Lanes {
-        const Lanes square = maximum(scale_add(-2, score, norm), Lanes{});
-        return Eigen::internal::psqrt<Packet>(Eigen::internal::pmin<Packet>(square, splat(1e37F)));
-      };
-      store(row_of(margins_, rows[at]),
-            distance(largest_by_lane(row_of(scores, at))) - distance(splat(own_scores[at])));
+    std::array<Matrix, eigen::lane_count> scores;
+    int measured[block_rows];
+    for (int group = 0; group < groups_; ++group) {
+      std::size_t count = 0;
+      for (const int row : doubtful) {
+        measured[count] = row;
+        count += rivals_(row, group) > rows_[row].reach ? 0 : 1;
+      }
+      scores[group] = centers_.closeness.block(features_, {measured, count}, centers_of(group));
+      for (Index at = 0; const int row : std::span{measured, count}) {
+        Inquiry& inquiry = inquiries[row - range.begin];
+        inquiry.scores[group] = row_of(scores[group], at++);
+        inquiry.tops[group] = largest(inquiry.scores[group], scores[group].cols());
+      }
+    }
+    // A loop of its own, so that the processor can overlap the rows.
+    for (const int row : doubtful) {
+      const auto& tops = inquiries[row - range.begin].tops;
+      const int group = Centers::largest_at(tops.data(), eigen::lane_count);
+      // If every score overflows, the row stays in its group.
+      if (group >= 0 && group < groups_ && tops[group] > unmeasured) rows_[row].group = group;
+    }
+    Index fetched = range.end;
+    for (const int row : doubtful) {
+      for (; fetched <= row + block_rows; ++fetched) fetch_soon(fetched);
+      settle(row, inquiries[row - range.begin], change);
     }
   }
 
-  static void add(const Features& features, Index row, int center, int sign, Totals& totals) {
+  /// The product reads rows in an order that the processor cannot guess.
+  void fetch_soon(Index row) const {
+    if (features_.is_sparse()) return;
+    const Index width = features_.columns();
+    for (Index column = 0; column < smaller<Index>(width, 128); column += 16) {
+      eigen::prefetch(features_.dense().data(), row * width + column);
+    }
+  }
+
+  void settle(int row, Inquiry& inquiry, Totals& change) {
+    using namespace eigen;
+    Row& own = rows_[row];
+    const Range members = centers_of(own.group);
+    float* scores = inquiry.scores[own.group];
+    const int place = smaller(Centers::largest_at(scores, members.size()), members.size() - 1);
+    scores[place] = -largest_float;
+    const auto distance = [&](Lanes score) -> Lanes {
+      const Lanes square = maximum(scale_add(-2, score, splat(own.squared_norm)), Lanes{});
+      return Eigen::internal::psqrt<Packet>(Eigen::internal::pmin<Packet>(square, splat(1e37F)));
+    };
+    const Lanes numbers = Eigen::internal::plset<Packet>(0);
+    const Lanes rivals = numbers == splat(static_cast<float>(own.group))
+                             ? splat(largest(scores, members.size()))
+                             : load(inquiry.tops.data());
+    float* bounds = row_of(rivals_, row);
+    store(bounds, rivals > splat(unmeasured) ? distance(rivals) : load(bounds));
+    own.reach = Eigen::internal::pfirst<Packet>(distance(splat(inquiry.tops[own.group])));
+    const int center = smaller(static_cast<int>(members.begin) + place, centers_.count() - 1);
+    const int before = std::exchange(own.center, center);
+    if (before == center) return;
+    if (before >= 0) add(row, before, -1, change);
+    add(row, center, 1, change);
+    ++change.moved;
+  }
+
+  void add(Index row, int center, int sign, Totals& totals) const {
     totals.sizes[center] += sign;
-    double* sum = &totals.sums[center * features.columns()];
-    features.for_each_entry(row, [&](int column, double value) { sum[column] += sign * value; });
+    double* sum = &totals.sums[center * features_.columns()];
+    features_.for_each_entry(row, [&](int column, double value) { sum[column] += sign * value; });
   }
 
   /// Gives the distance that it went. A center that has lost all its rows stays where it is.
@@ -153,11 +225,15 @@ class Lloyd {
   const Features& features_;
   Centers& centers_;
   Totals totals_;
-  std::vector<int> nearest_;
-  /// For each row and lane: the lane's other centers are at least this much farther than its own.
-  Matrix margins_;
   /// Padded.
   std::vector<float> drifts_;
+  int group_size_;
+  int groups_;
+  std::array<float, eigen::lane_count> group_drifts_{};
+  std::vector<Row> rows_;
+  /// For each row and group: the group's centers, other than the row's own, are no nearer than
+  /// this.
+  Matrix rivals_;
 };
 
 /// Lloyd's steps, until one moves no more than `tolerance` of the rows to another center. Tells

@@ -12,7 +12,7 @@ struct FixMatch {
   /// Of the unlabeled loss beside the labeled.
   float weight{1};
   /// The share of the steps over which the weight rises.
-  float ramp_up{0};
+  float ramp_up{0.1F};
   /// The least confidence. Unset: FreeMatch's (Wang et al. 2023), which is the recent mean
   /// confidence, lowered for the classes that are predicted less.
   std::optional<float> threshold{};
