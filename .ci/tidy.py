@@ -19,10 +19,9 @@ BUILD = Path(sys.argv[1]).resolve()
 TIDY = ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
 QUERY = ["clang-query-22", "-f", f"{ROOT}/.ci/captures.query"]
 CLANG_FLAGS = [
-    "-fno-relaxed-template-template-args",  # Debian's xtensor predates Clang 19's default.
-    "-Wno-deprecated-no-relaxed-template-template-args",
+    "-Wno-c2y-extensions",  # The macros of Boost.Test and Google Benchmark use __COUNTER__.
     "-Wno-return-type",  # A renamed main() has no implicit return.
-    "-Wno-deprecated-declarations",  # Clang 19 blames callers for GCC 12's std::stable_sort.
+    "-Wno-deprecated-declarations",  # Clang blames callers for GCC 12's std::stable_sort.
 ]
 
 
@@ -60,7 +59,7 @@ def captures_agree(arguments: list[str]) -> bool:
 def check(name: str, sources: list[Source]) -> bool:
     unit = BUILD / f"tidy-{name}.cpp"
     paths = dict.fromkeys(source.path for source in sources)
-    if name == "tests" and len(sources) > 1:
+    if name == "tests":
         paths.update(dict.fromkeys(library_headers()))
     unit.write_text(
         "".join(
@@ -71,10 +70,6 @@ def check(name: str, sources: list[Source]) -> bool:
     flags = dict.fromkeys(flag for source in sources for flag in source.flags)
     arguments = [str(unit), "--", *flags, *CLANG_FLAGS]
     done = subprocess.run([*TIDY, *arguments], cwd=BUILD, capture_output=True, text=True)
-    if "clang-diagnostic-error" in done.stdout and len(sources) > 1:
-        clash = re.findall(".*clang-diagnostic-error.*", done.stdout)[0]
-        print(f"Checking the files of {name}/ one by one, which is slow, since: {clash}")
-        return all([check(name, [source]) for source in sources])
     if done.returncode != 0:
         print(done.stdout, done.stderr)
     return done.returncode == 0 and (name not in ("tests", "examples") or captures_agree(arguments))

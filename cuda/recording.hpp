@@ -1,6 +1,8 @@
 #pragma once
 
+#include <mutex>
 #include <semisup/backend/cudnn/task_order.hpp>
+#include <shared_mutex>
 
 #include "errors.hpp"
 
@@ -16,9 +18,14 @@ class Recording {
  public:
   [[nodiscard]] bool is_open() const { return stream_ != nullptr; }
 
+  /// Hold it around calls that wait for the whole device, which spoil any thread's open recording.
+  static std::unique_lock<std::shared_mutex> keep_all_closed() { return std::unique_lock{gate()}; }
+
   Status open(cudaStream_t stream) {
+    std::shared_lock passage{gate()};
     // Thread-local, so that another thread's fit may allocate in the meantime.
     SEMISUP_TRY(checked(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), what));
+    passage_ = std::move(passage);
     stream_ = stream;
     order_ = {};
     last_nodes_.clear();
@@ -52,8 +59,10 @@ class Recording {
   /// Call it even after an error, since the stream is of no use until then.
   Status close() {
     Owned<cudaGraph_t, cudaGraphDestroy> graph;
-    SEMISUP_TRY(
-        checked(cudaStreamEndCapture(std::exchange(stream_, nullptr), graph.address()), what));
+    const cudaError_t ended =
+        cudaStreamEndCapture(std::exchange(stream_, nullptr), graph.address());
+    passage_.unlock();
+    SEMISUP_TRY(checked(ended, what));
     // An epoch's step mostly has the shape of the last one's, and updating is the quicker.
     if (cudaGraphExecUpdateResultInfo reason{}; step_.get() != nullptr) {
       if (checked(cudaGraphExecUpdate(step_.get(), graph.get(), &reason), what)) return {};
@@ -69,6 +78,12 @@ class Recording {
   using Nodes = std::vector<cudaGraphNode_t>;
   static constexpr const char* what = "record a step";
 
+  static std::shared_mutex& gate() {
+    static std::shared_mutex mutex;
+    return mutex;
+  }
+
+  std::shared_lock<std::shared_mutex> passage_;
   cudaStream_t stream_{};
   TaskOrder order_;
   /// Of each task.

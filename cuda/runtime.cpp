@@ -29,6 +29,8 @@ Status find_device() {
 }  // namespace
 
 struct Runtime::State {
+  /// First, so that it outlasts the handles: destroying one waits for the whole device.
+  std::unique_lock<std::shared_mutex> closing;
   // Each of these uses those above it.
   Owned<cudaStream_t, cudaStreamDestroy> stream;
   Owned<cublasHandle_t, cublasDestroy> cublas;
@@ -37,6 +39,11 @@ struct Runtime::State {
   Recording recording;
 
   Status status;
+
+  ~State() {
+    if (recording.is_open()) static_cast<void>(recording.close());
+    closing = Recording::keep_all_closed();
+  }
 
   Status start() {
     SEMISUP_TRY(find_device());

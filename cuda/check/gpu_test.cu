@@ -1,7 +1,30 @@
 #include <cstdio>
+#include <future>
 #include <semisup/backend/cudnn.hpp>
 
 #include "backend/cudnn/checks.hpp"
+
+namespace {
+
+/// Fits that start and end while others record their steps must give the bits of a lone fit.
+std::string thread_failures() {
+  using namespace semisup::test;
+  const auto fit = [] { return saas_trace(semisup::CudnnBf16{}, saas_cases().front()); };
+  const Trace alone = fit();
+  std::vector<std::future<std::string>> threads;
+  for (int thread = 0; thread < 6; ++thread) {
+    threads.push_back(std::async(std::launch::async, [&] {
+      std::string failures;
+      for (int turn = 0; turn < 4; ++turn) failures += differences(fit(), alone, 0);
+      return failures;
+    }));
+  }
+  std::string failures;
+  for (auto& thread : threads) failures += thread.get();
+  return failures;
+}
+
+}  // namespace
 
 int main(int count, char** arguments) {
   using namespace semisup;
@@ -21,5 +44,6 @@ int main(int count, char** arguments) {
   const Cudnn fastest{.deterministic = false, .tune = false, .tensor_float = true};
   checks.push_back(
       {"tensor-float/convolutions", [=] { return convolution_failures(fastest, 5e-3); }});
+  checks.push_back({"bf16/threads", thread_failures});
   return run_checks(checks, {arguments + 1, arguments + count});
 }

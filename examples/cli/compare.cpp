@@ -50,8 +50,8 @@ Json as_json(const Comparison& comparison, const Contest& contest,
                          {"precision", or_null(totals.precision())},
                          {"recall", or_null(totals.recall())}});
     }
-    const Training& training =
-        entry.candidate ? contest.entrants[*entry.candidate] : contest.baseline;
+    const auto candidate = entry.candidate;
+    const Training& training = candidate ? contest.entrants[*candidate] : contest.baseline;
     ranking.push_back({{"strategy", training.strategy},
                        {"model", training.model.name.empty() ? Json() : Json(training.model.name)},
                        {"balanced_error", entry.balanced_error.value},

@@ -132,6 +132,7 @@ void add_augmentation(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
                                               {"--brightness", &limits.brightness},
                                               {"--color", &limits.color},
                                               {"--cutout", &limits.cutout},
+                                              {"--fill", &limits.fill},
                                               {"--noise", &limits.noise},
                                               {"--masking", &limits.masking}};
   for (const auto& [flag, amount] : amounts) app->add_option(flag, *amount);

@@ -13,7 +13,8 @@ inline double squared_gap(const Matrix& a, Index i, const Matrix& b, Index j) {
 }
 
 /// The share of the neighbors found for some of the queries that brute force confirms.
-inline double recall(Neighbors found, const Matrix& queries, const Matrix& points, bool own) {
+inline double recall(const Neighbors& found, const Matrix& queries, const Matrix& points,
+                     bool own) {
   double right = 0;
   double all = 0;
   for (Index query = 0; query < queries.rows(); query += 1 + queries.rows() / 100) {

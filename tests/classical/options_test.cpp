@@ -15,7 +15,7 @@ struct WithOptions {
     return fit(strategy, graph, ClassPrior{});
   }
 
-  static bool stops_short(Result<Outcome> result, std::string_view solver) {
+  static bool stops_short(Result<Outcome>&& result, std::string_view solver) {
     const Outcome outcome = required(std::move(result));
     return !outcome.remarks.converged && outcome.says(solver) &&
            rows_are_probabilities(outcome.posterior);

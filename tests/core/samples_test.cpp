@@ -8,6 +8,12 @@
 #else
 #include <xtensor/xadapt.hpp>
 #include <xtensor/xview.hpp>
+
+// Since Clang 19, two of this old xtensor's specializations match its own vector equally well.
+template <class X, class T, std::size_t N>
+struct xt::rebind_container<X, xt::svector<T, N>> {
+  using type = xt::svector<X, N>;
+};
 #endif
 
 #include "../support/checks.hpp"

@@ -33,8 +33,8 @@ class PlainSaas {
   std::vector<Outcome> rounds;
   Outcome final;
 
-  PlainSaas(const ToyData& data, const Problem& problem, Options options)
-      : problem_{problem}, options_{std::move(options)}, truth_{data.truth} {
+  PlainSaas(const ToyData& data, const Problem& problem, const Options& options)
+      : problem_{problem}, options_{options}, truth_{data.truth} {
     standardize(data);
     const Saas& saas = options_.strategy;
     const int epoch = ceil_div(problem.unlabeled, saas.batch);

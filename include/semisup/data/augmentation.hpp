@@ -32,12 +32,14 @@ struct StrongAugmentation {
   float brightness{0.25F};
   /// A gain for each channel, when there are several.
   float color{0.1F};
-  /// The side of a black square.
+  /// The side of a square that is covered.
   float cutout{0.43F};
   /// For flat rows: Gaussian noise, in deviations of each column.
   float noise{0.3F};
   /// For flat rows: the share of features set to their mean.
   float masking{0.2F};
+  /// The shade of that square and of what lies outside the image, from black (0) to white (1).
+  float fill{0};
 
   struct Rule;
   [[nodiscard]] constexpr Result<Rule> resolve(const Problem& problem) const;
@@ -120,6 +122,10 @@ struct StrongAugmentation::Rule {
     int channel;
   };
 
+  SEMISUP_HOST_DEVICE float fill_of(ChannelStatistics channel) const {
+    return channel.low + limits.fill * (channel.high - channel.low);
+  }
+
   SEMISUP_HOST_DEVICE int draw_shift(RandomStream& random, int side) const {
     const int least = limits.shift > 0 && side > 4 ? 1 : 0;
     const int most =
@@ -167,12 +173,12 @@ struct StrongAugmentation::Rule {
   SEMISUP_HOST_DEVICE void read_shifted(const Draw& choice, const Sample<Value>& sample, Run at,
                                         float* values) const {
     const int y = at.y + choice.shift_y;
-    const float black = sample.statistics[at.channel].low;
+    const float outside = fill_of(sample.statistics[at.channel]);
     const int width = y >= 0 && y < shape.height ? shape.width : 0;
     const int step = choice.flipped ? -1 : 1;
     int x = (choice.flipped ? shape.width - 1 - at.first : at.first) + choice.shift_x;
     for (int k = 0; k < at.count; ++k, x += step) {
-      values[k] = x >= 0 && x < width ? sample(y, x, at.channel) : black;
+      values[k] = x >= 0 && x < width ? sample(y, x, at.channel) : outside;
     }
   }
 
@@ -198,7 +204,7 @@ struct StrongAugmentation::Rule {
       across.set(k, line_x + choice.xx * (x - center_x), shape.width);
       down.set(k, line_y + choice.yx * (x - center_x) + bend(choice.upward, x), shape.height);
     }
-    const float black = sample.statistics[at.channel].low;
+    const float outside = fill_of(sample.statistics[at.channel]);
     for (int k = 0; k < at.count; ++k) {
       const int left = across.first[k];
       const int top = down.first[k];
@@ -207,7 +213,7 @@ struct StrongAugmentation::Rule {
       const float lower = across.near[k] * sample(top + 1, left, at.channel) +
                           across.far[k] * sample(top + 1, left + 1, at.channel);
       const float inside = (across.near[k] + across.far[k]) * (down.near[k] + down.far[k]);
-      values[k] = down.near[k] * upper + down.far[k] * lower + (1 - inside) * black;
+      values[k] = down.near[k] * upper + down.far[k] * lower + (1 - inside) * outside;
     }
   }
 
@@ -229,13 +235,14 @@ struct StrongAugmentation::Rule {
   /// Without a comparison, which would keep GCC from vectorizing.
   SEMISUP_HOST_DEVICE static float positive_part(float value) { return (value + fabsf(value)) / 2; }
 
-  SEMISUP_HOST_DEVICE static void recolor(const Draw& choice, ChannelStatistics channel, Run at,
-                                          float* values) {
+  SEMISUP_HOST_DEVICE void recolor(const Draw& choice, ChannelStatistics channel, Run at,
+                                   float* values) const {
     const float range = channel.high - channel.low;
     const float to_unit = range > 0 ? 1 / range : 0;
     const float gain = choice.gain * choice.channel_gains[at.channel % 3];
     const float curve = choice.curve;
     const float offset = choice.offset;
+    const float cover = limits.fill;
     const bool crosses_cut = at.y >= choice.cut_top && at.y < choice.cut_bottom;
     const int cut_begin = choice.cut_left - at.first;
     const int cut_end = crosses_cut ? choice.cut_right - at.first : cut_begin;
@@ -244,7 +251,7 @@ struct StrongAugmentation::Rule {
       const float toned = gain * unit / (unit + curve * (1 - unit)) + offset;
       const float clipped = positive_part(toned) - positive_part(toned - 1);
       const int shown = static_cast<int>(k < cut_begin) | static_cast<int>(k >= cut_end);
-      values[k] = channel.low + range * clipped * static_cast<float>(shown);
+      values[k] = channel.low + range * (cover + (clipped - cover) * static_cast<float>(shown));
     }
   }
 
@@ -282,7 +289,8 @@ constexpr auto StrongAugmentation::resolve(const Problem& problem) const -> Resu
                                                         {"color", color, 3},
                                                         {"cutout", cutout, 1},
                                                         {"noise", noise, 10},
-                                                        {"masking", masking, 1}}) {
+                                                        {"masking", masking, 1},
+                                                        {"fill", fill, 1}}) {
     if (!within(limit.value, 0, static_cast<float>(limit.most))) {
       return invalid_option("the augmentation's ", limit.name, " must be from 0 to ", limit.most);
     }

@@ -57,16 +57,25 @@ struct AveragePoolRule {
   }
 };
 
+/// An item is a few channels of one pixel.
 template <class T>
 struct AveragePoolGradientRule {
+  static constexpr int channels_per_item = 16;
+
   const T* output_gradient;
   GradientTarget<T> to;
   Shape shape;
 
-  SEMISUP_HOST_DEVICE void operator()(Index pixel) const {
+  SEMISUP_HOST_DEVICE int items_per_pixel() const {
+    return ceil_div(shape.channels, channels_per_item);
+  }
+
+  SEMISUP_HOST_DEVICE void operator()(Index item) const {
+    const Index pixel = item / items_per_pixel();
+    const int first = static_cast<int>(item % items_per_pixel()) * channels_per_item;
     const T* above = output_gradient + pixel / shape.pixels() * shape.channels;
     const float share = 1 / static_cast<float>(shape.pixels());
-    for (int c = 0; c < shape.channels; ++c) {
+    for (int c = first; c < smaller(first + channels_per_item, shape.channels); ++c) {
       write_gradient(to, pixel * shape.channels + c, static_cast<float>(above[c]) * share);
     }
   }

@@ -204,9 +204,11 @@ class Network {
             {rows, pass.options.mode, norm_buffers(step, weights, pass), input, above, below, own});
       case Operation::Type::dropout:
         return drop(engine, pass, index, above, below);
-      case Operation::Type::average_pool:
-        return engine.for_each_row(rows * step.input_shape.pixels(), step.input_shape.channels,
-                                   AveragePoolGradientRule<T>{above, below, step.input_shape});
+      case Operation::Type::average_pool: {
+        const AveragePoolGradientRule<T> rule{above, below, step.input_shape};
+        return engine.for_each_row(rows * step.input_shape.pixels() * rule.items_per_pixel(),
+                                   rule.channels_per_item, rule);
+      }
     }
   }
 
