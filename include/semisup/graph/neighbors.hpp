@@ -19,6 +19,9 @@ class Neighbors {
   [[nodiscard]] std::span<Neighbor> of(Index query) {
     return std::span{all_}.subspan(query * count_, count_);
   }
+  [[nodiscard]] std::span<const Neighbor> of(Index query) const {
+    return std::span{all_}.subspan(query * count_, count_);
+  }
 
   /// A row must be nearer than this to get in.
   [[nodiscard]] float limit(Index query) const {
