@@ -218,7 +218,7 @@ class PlainSaas {
   }
 
   Problem problem_;
-  Options options_;
+  const Options& options_;
   std::vector<int> truth_;
   Values inputs_;
   Values weights_;
