@@ -54,6 +54,7 @@ struct LabelOutput {
 struct FitCommand {
   Job job{};
   bool baseline{true};
+  bool history{false};
   std::optional<Path> model{};
   LabelOutput labels{};
   std::optional<Path> report{};

@@ -17,6 +17,9 @@ void add_gan(CLI::App* app, Gan& gan) {
   app->add_option("--noise-width", gan.noise_width, "The generator's inputs");
   app->add_option("--generator-width", gan.generator_width);
   app->add_option("--generator-learning-rate", gan.generator_optimizer.learning_rate);
+  add_choice(app, "--real-view", gan.real_view,
+             {{"weak", WeakAugmentation{}}, {"augmented", std::nullopt}},
+             "How unlabeled rows are shown");
 }
 
 }  // namespace
@@ -49,9 +52,9 @@ void add_consistency_flags(CLI::App* app, Scopes& scopes, NetworkOptions& option
     app->add_option_function<std::string>("--target-view", choose, "What targets are read from")
         ->check(CLI::IsMember({"weak", "augmented"}));
   });
-  only_for_methods(scopes, {"temporal-ensembling", "mean-teacher"}, [&] {
+  only_for_methods(scopes, {"temporal-ensembling", "mean-teacher", "fixmatch"}, [&] {
     add_shared<float>(app, "--decay", "What the moving average keeps", all.ensembling.decay,
-                      all.teacher.decay);
+                      all.teacher.decay, all.fix_match.decay);
   });
   only_for_methods(scopes, {"vat"}, [&] {
     app->add_option("--radius", all.vat.radius, "In deviations of the input");

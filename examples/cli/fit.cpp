@@ -27,7 +27,8 @@ class FitRun {
   Status run() {
     if (!reason_.empty()) note("Chose " + training_.name() + ": " + reason_ + ".");
     if (training_.trains_one_network()) SEMISUP_TRY(plan_checkpoints());
-    if (command_.report) training_.history = RecordHistory{&history_, inputs_.problem.classes};
+    if (command_.report || command_.history)
+      training_.history = RecordHistory{&history_, inputs_.problem.classes, command_.history};
 
     const Stopwatch watch;
     const Result<AnyFit> fit = train(training_, inputs_.dataset(), backend_);
@@ -127,9 +128,9 @@ class FitRun {
 
   Status write_outputs(const AnyFit& fit) const {
     const LabeledData& data = inputs_.data;
-    const auto& [job, baseline, model, labels, report, overwrite] = command_;
+    const auto& [job, baseline, history, model, labels, report, overwrite] = command_;
     const Status saved =
-        model ? save_model(*model, fit, {training_.strategy, data.class_names, data.schema})
+        model ? save_model(*model, fit, {training_.whole_strategy(), data.class_names, data.schema})
               : Status{};
     return first_error(saved, labels.path ? write_labels(*labels.path, fit) : Status{},
                        report ? write_report(*report) : Status{});
@@ -203,21 +204,39 @@ class FitRun {
     const Scorecard& result = scores_[0];
     const bool has_baseline = scores_.size() > 1 || training_.is({"supervised"});
     const Scorecard baseline = has_baseline ? scores_.back() : Scorecard{};
-    print_json({{"strategy", training_.strategy},
-                {"model", training_.model.name.empty() ? Json() : Json(training_.model.name)},
-                {"reason", reason_.empty() ? Json() : Json(reason_)},
-                {"labeled", inputs_.problem.labeled},
-                {"unlabeled", inputs_.problem.unlabeled},
-                {"validation", inputs_.problem.validation},
-                {"test", result.test.rows()},
-                {"test_error", or_null(result.test.error())},
-                {"unlabeled_error", or_null(result.pool.error())},
-                {"baseline_test_error", or_null(baseline.test.error())},
-                {"baseline_unlabeled_error", or_null(baseline.pool.error())},
-                {"seconds", result.seconds},
-                {"baseline_seconds", has_baseline ? Json(baseline.seconds) : Json()},
-                {"converged", fit.remarks.converged},
-                {"notes", notes_}});
+    Json json{{"strategy", training_.whole_strategy()},
+              {"model", training_.model.name.empty() ? Json() : Json(training_.model.name)},
+              {"reason", reason_.empty() ? Json() : Json(reason_)},
+              {"labeled", inputs_.problem.labeled},
+              {"unlabeled", inputs_.problem.unlabeled},
+              {"validation", inputs_.problem.validation},
+              {"test", result.test.rows()},
+              {"test_error", or_null(result.test.error())},
+              {"unlabeled_error", or_null(result.pool.error())},
+              {"baseline_test_error", or_null(baseline.test.error())},
+              {"baseline_unlabeled_error", or_null(baseline.pool.error())},
+              {"seconds", result.seconds},
+              {"baseline_seconds", has_baseline ? Json(baseline.seconds) : Json()},
+              {"converged", fit.remarks.converged},
+              {"notes", notes_}};
+    if (command_.history) json["history"] = history_as_json(fit);
+    print_json(json);
+  }
+
+  [[nodiscard]] Json history_as_json(const AnyFit& fit) const {
+    Json curves = Json::array();
+    for (const History::Curve& curve : history_.curves) {
+      const Confusion start = curve.guesses.empty() ? Confusion{}
+                                                    : Confusion{picked(inputs_.data.labels, pool_),
+                                                                picked(fit.classes, curve.guesses)};
+      curves.push_back({{"phase", curve.phase},
+                        {"round", curve.round},
+                        {"steps", curve.steps},
+                        {"losses", curve.losses},
+                        {"validation_errors", curve.validation_errors},
+                        {"posterior_error", or_null(start.error())}});
+    }
+    return curves;
   }
 
   const FitCommand& command_;

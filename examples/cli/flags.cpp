@@ -232,6 +232,8 @@ CLI::App* add_fit(CLI::App& app, FitCommand& command) {
   fit->get_option("--min-confidence")->needs("--write-labels");
   fit->add_option("--out", command.model, "The model, for `semisup predict`");
   fit->add_option("--report", command.report, "An HTML page about the result");
+  fit->add_flag("--history", command.history, "Add the learning curves to the JSON")
+      ->needs("--json");
   scopes.only_with("a strategy that trains one network", &Training::trains_one_network, [&] {
     fit->add_option("--checkpoint", training.checkpoints.path,
                     "Default: the first output's name and .checkpoint");

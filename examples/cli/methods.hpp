@@ -7,11 +7,24 @@
 // Which models go with which strategies, by name.
 namespace cli {
 
-inline const std::vector<std::string> strategy_names{
-    "supervised",         "saas",     "self-training",       "co-training",  "em",
-    "cluster-then-label", "tsvm",     "label-spreading",     "harmonic",     "poisson",
-    "graph-smoothing",    "pi-model", "temporal-ensembling", "mean-teacher", "vat",
-    "fixmatch",           "gan"};
+inline const std::vector<std::string> strategy_names{"supervised",
+                                                     "saas",
+                                                     "self-training",
+                                                     "co-training",
+                                                     "em",
+                                                     "cluster-then-label",
+                                                     "tsvm",
+                                                     "label-spreading",
+                                                     "harmonic",
+                                                     "poisson",
+                                                     "graph-smoothing",
+                                                     "pi-model",
+                                                     "temporal-ensembling",
+                                                     "mean-teacher",
+                                                     "vat",
+                                                     "fixmatch",
+                                                     "gan",
+                                                     "saas-vat"};
 inline const std::vector<std::string> classifier_names{"logistic", "linear-svm", "gaussian",
                                                        "multinomial"};
 
@@ -49,6 +62,12 @@ inline std::string strategy_for(const std::string& model) {
 /// An empty model name takes the strategy's default.
 inline Result<Training> with_method(Training training, const Method& method, const Dataset& data) {
   training.strategy = method.strategy;
+  if (training.is({"saas-vat"})) {
+    std::string& loss = training.network.saas_consistency;
+    if (!loss.empty()) return invalid_option("--consistency applies only with --strategy saas");
+    training.strategy = "saas";
+    loss = "vat";
+  }
   training.model.name = method.model.empty() ? default_model(training, data) : method.model;
   SEMISUP_TRY(check_model(training));
   return training;

@@ -87,10 +87,13 @@ struct Training {
   }
   [[nodiscard]] bool uses_graph() const { return spreads_labels() || is({"graph-smoothing"}); }
 
+  /// With SaaS's consistency loss, as in saas-vat.
+  [[nodiscard]] std::string whole_strategy() const {
+    return is({"saas"}) && !method_name().empty() ? strategy + "-" + method_name() : strategy;
+  }
+
   [[nodiscard]] std::string name() const {
-    const bool joined = is({"saas"}) && !method_name().empty();
-    const std::string whole = joined ? strategy + "+" + method_name() : strategy;
-    return model.name.empty() ? whole : whole + " (" + model.name + ")";
+    return model.name.empty() ? whole_strategy() : whole_strategy() + " (" + model.name + ")";
   }
 };
 

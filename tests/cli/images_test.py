@@ -12,6 +12,7 @@ import zlib
 from command import SEMISUP, CommandTest, read_labels, semisup
 
 SHORT = "--rounds 2 --epochs-per-round 10 --start-steps 100 --batch 32 --width 4 --threads 1"
+CONSISTENCY = ["pi-model", "temporal-ensembling", "mean-teacher", "vat", "fixmatch", "gan"]
 
 
 def write_idx(path, sizes, values):
@@ -65,6 +66,21 @@ class Images(CommandTest):
         for figure in ("test_error", "unlabeled_error"):
             self.assertEqual((report[figure], report[f"baseline_{figure}"]), (0, 0))
         self.assertGreater(report["seconds"], 0)
+
+    def test_each_consistency_strategy_labels_the_pool(self):
+        lengths = dict.fromkeys(CONSISTENCY, "--steps 200 --batch 32 --width 4 --threads 1")
+        for strategy, length in (lengths | {"saas-vat": SHORT}).items():
+            with self.subTest(strategy):
+                report = self.fit(f"--labels 6 --no-baseline --strategy {strategy} {length}")
+                self.assertEqual((report["strategy"], report["test_error"]), (strategy, 0))
+
+    def test_history_scores_the_posterior_that_each_round_starts_from(self):
+        flags = SHORT.replace("--start-steps 100", "--start random")
+        history = self.fit(f"--labels 6 --no-baseline --history {flags}")["history"]
+        self.assertEqual([curve["phase"] for curve in history], ["search", "search", "final"])
+        self.assertGreater(history[0]["posterior_error"], 30)
+        self.assertLess(history[-1]["posterior_error"], 10)
+        self.assertLess(history[1]["losses"][-1], history[0]["losses"][-1])
 
     def test_unknown_errors_are_null(self):
         (self.data / "t10k-images-idx3-ubyte").unlink()

@@ -146,6 +146,20 @@ BOOST_AUTO_TEST_CASE(cutout_blackens_a_square_that_may_overhang) {
   BOOST_TEST((*areas.begin() >= 4 * 4 - 1 && *areas.begin() < 7 * 4));
 }
 
+BOOST_AUTO_TEST_CASE(the_cut_square_and_the_outside_take_the_fill) {
+  for (auto option : {&StrongAugmentation::cutout, &StrongAugmentation::shift}) {
+    StrongAugmentation policy = idle;
+    policy.*option = 0.2F;
+    policy.fill = 0.5F;
+    int filled = 0;
+    for (const Values& image : dots().after(policy)) {
+      const auto is_gray = [](double value) { return std::abs(value - 0.5) < 1e-4; };
+      filled += std::ranges::any_of(image, is_gray) ? 1 : 0;
+    }
+    BOOST_TEST(filled > 0.9 * Copies::rows);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(flat_rows_get_noise_in_their_own_unit_and_lose_a_share_of_features) {
   std::vector<float> values(40'000);
   for (std::size_t k = 0; k < values.size(); ++k) values[k] = k % 8 < 4 ? 100 : 700;

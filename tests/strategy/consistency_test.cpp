@@ -175,6 +175,21 @@ BOOST_AUTO_TEST_CASE(mean_teachers_result_is_the_teacher) {
   BOOST_TEST(!near(result, state.at("weights"), 1e-3));
 }
 
+BOOST_AUTO_TEST_CASE(fixmatchs_teacher_averages_the_weights_that_each_step_starts_from) {
+  const ToyData data;
+  Quick<FixMatch> run;
+  run.strategy.decay = 0.9F;
+  run.budget.steps = 1;
+  const Snapshot first = run.last_state(data.dataset());
+  run.budget.steps = 2;
+  const Values teacher = run.last_state(data.dataset()).at("consistency");
+  const Values& after_one = first.at("weights");
+  Values mean = first.at("consistency").part(0, after_one.count());
+  for (Index k = 0; k < mean.count(); ++k) mean[k] = (mean[k] + after_one[k]) / 2;
+  BOOST_TEST(!near(mean, after_one, 1e-4));
+  BOOST_TEST(near(teacher.part(0, mean.count()), mean, 1e-6));
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(extra_passes_leave_batch_norms_statistics_alone, Method, Methods) {
   // On constant rows, each pass that counts takes a tenth off the running variance.
   ToyData data;

@@ -95,6 +95,26 @@ BOOST_AUTO_TEST_CASE(a_large_offset_does_not_blur_a_column) {
              "10 2022 | 1.5 2023 -> _ _");
 }
 
+BOOST_AUTO_TEST_CASE(remembered_rows_equal_those_of_a_second_reading) {
+  // Prediction never remembers rows. The last columns make training give up on them, each its way.
+  const std::vector<std::vector<std::string>> columns{{"0.1", "", "-3e-2"},
+                                                      {"red", "green", "blue"},
+                                                      {"red", "7", "blue"},
+                                                      {"2 kg", "0", "3 kg"},
+                                                      {"1700000001", "1700000004", "1700000009"},
+                                                      {std::string(300, 'a'), "b", "c"}};
+  for (const auto& cells : columns) {
+    std::string bytes = "first,x,varied,label\n";
+    for (std::size_t row = 0; row < 900; ++row) {
+      bytes += std::to_string(row % 7) + ",0." + std::to_string(row) + "," + cells[row % 3] +
+               (row % 2 == 0 ? ",p\n" : ",\n");
+    }
+    const Table table = required(read(bytes));
+    BOOST_TEST(table.schema.columns.size() == 3U);
+    BOOST_TEST(shown(table) == shown(read_like(bytes, table)));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(data_beyond_the_memory_is_refused_with_its_size) {
   BOOST_TEST(refuses_file(detail::check_fits_in_memory("big.csv", std::uint64_t{1} << 50U),
                           "needs 1073741824 MiB"));

@@ -16,6 +16,8 @@ struct History {
     int steps{};
     std::vector<float> losses{};
     std::vector<float> validation_errors{};
+    /// The column of P that led for each unlabeled row when this training began, if asked for.
+    std::vector<int> guesses{};
   };
 
   std::vector<Curve> curves{};
@@ -29,6 +31,7 @@ struct RecordHistory {
 
   History* history;
   int classes;
+  bool keeps_guesses{false};
 
   template <class State>
   void on_epoch(const Progress& progress, State& state) const {
@@ -59,7 +62,11 @@ struct RecordHistory {
         const MatrixView<float> posterior{values.data(), static_cast<int>(values.size() / classes),
                                           classes};
         std::vector<float>& shares = history->class_shares.emplace_back(classes);
-        for (int row = 0; row < posterior.rows; ++row) shares[argmax(posterior[row])] += 1;
+        for (int row = 0; row < posterior.rows; ++row) {
+          const int guess = argmax(posterior[row]);
+          shares[guess] += 1;
+          if (keeps_guesses) history->curves.back().guesses.push_back(guess);
+        }
         for (float& share : shares) share /= static_cast<float>(posterior.rows);
       }
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/consistency/algorithm.hpp>
+#include <semisup/consistency/teacher.hpp>
 
 namespace semisup {
 
@@ -21,6 +22,8 @@ struct FixMatch {
   float alignment{1.5F};
   /// Unset: the trainer's augmentation.
   std::optional<WeakAugmentation> target_view{WeakAugmentation{}};
+  /// Above 0, labels come from a moving average of the weights, as in MeanTeacher.
+  float decay{0};
 
   /// Moving averages of each class's probability and, after those, of the highest one.
   struct Track {
@@ -69,23 +72,27 @@ struct FixMatch {
   template <class Lesson>
   void load(const Lesson& lesson) const {
     auto& session = lesson.session;
-    float* means = lesson.own.memory;
+    const Index tracked = lesson.own.targets.columns + 1;
+    const Index averaged = lesson.own.room.memory - tracked;
+    float* means = lesson.own.memory + averaged;
     lesson.load(target_view);
-    lesson.guess(lesson.weights());
-    session.engine.for_each_row(lesson.own.room.memory, lesson.rows,
+    lesson.guess(decay > 0 ? consistency::update_teacher(lesson, averaged, decay)
+                           : lesson.weights());
+    session.engine.for_each_row(tracked, lesson.rows,
                                 Track{lesson.guesses(), means, lesson.clock()});
     lesson.for_each_row(Label{lesson.guesses(), means, session.buffers.rows.label_shares.device,
                               alignment, threshold.value_or(-1)});
     lesson.redraw();
   }
 
-  static constexpr consistency::Room room(const Problem& problem, const Layout& /*layout*/,
-                                          int /*rows*/) {
-    return {.memory = problem.classes + 1};
+  [[nodiscard]] constexpr consistency::Room room(const Problem& problem, const Layout& layout,
+                                                 int /*rows*/) const {
+    return {.memory = (decay > 0 ? layout.weights() : 0) + problem.classes + 1};
   }
 
   [[nodiscard]] constexpr Result<consistency::Pull> pull(const Problem& problem) const {
-    SEMISUP_TRY(consistency::check_view(target_view, problem));
+    SEMISUP_TRY(first_error(consistency::check_decay(decay),
+                            consistency::check_view(target_view, problem)));
     if (!within(threshold.value_or(0), 0, 1))
       return invalid_option("threshold must be from 0 to 1");
     if (!within(alignment, 1, 1e6F)) return invalid_option("alignment must be from 1 to 1e6");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/consistency/algorithm.hpp>
+#include <semisup/consistency/teacher.hpp>
 
 namespace semisup {
 
@@ -19,26 +20,9 @@ struct MeanTeacher {
   /// What the teacher sees. Unset: the trainer's augmentation, as in the paper.
   std::optional<WeakAugmentation> target_view{WeakAugmentation{}};
 
-  struct Average {
-    float* teacher;
-    const float* student;
-    const Clock* clock;
-    float kept;
-
-    SEMISUP_HOST_DEVICE Average bind() const {
-      return {teacher, student, clock, consistency::kept_share(*clock, kept)};
-    }
-
-    SEMISUP_HOST_DEVICE void operator()(Index index) const {
-      teacher[index] = student[index] + kept * (teacher[index] - student[index]);
-    }
-  };
-
   template <class Lesson>
   void load(const Lesson& lesson) const {
-    float* teacher = lesson.own.memory;
-    lesson.session.engine.for_each_element(
-        lesson.own.room.memory, Average{teacher, lesson.weights(), lesson.clock(), decay});
+    float* teacher = consistency::update_teacher(lesson, lesson.own.room.memory, decay);
     lesson.load(target_view);
     lesson.take_targets_from(teacher);
     lesson.redraw();

@@ -3,7 +3,7 @@
 #include <semisup/io/table/csv_encoder.hpp>
 #include <semisup/io/table/csv_schema.hpp>
 
-// A CSV file is read twice or three times, so that memory holds nothing but the result.
+// A CSV file is read up to three times, so that memory holds little more than the result.
 namespace semisup::detail {
 
 inline Status read_csv(const std::filesystem::path& path, const TableOptions& options,
@@ -22,7 +22,8 @@ inline Status read_csv(const std::filesystem::path& path, const TableOptions& op
   }
   const auto style = find_number_style(*file, may_be_numbers, options.decimal_mark);
   SEMISUP_TRY(style);
-  Result<CsvSurvey> survey = survey_rows(*file, *candidates, *style);
+  std::optional<CsvMemo> memo{file->names().size()};
+  Result<CsvSurvey> survey = survey_rows(*file, *candidates, *style, &*memo);
   SEMISUP_TRY(survey);
   SEMISUP_TRY(survey_values(*file, *candidates, *survey));
   SEMISUP_TRY(plan_features(*file, *candidates, *survey, options, *roles, table));
@@ -30,7 +31,8 @@ inline Status read_csv(const std::filesystem::path& path, const TableOptions& op
   // Prediction finds columns by name, so each name must lead to one column.
   for (const ColumnSchema& column : table.schema.columns) SEMISUP_TRY(finder.find(column.name));
   if (const auto id = roles->id) table.schema.id = file->names()[*id];
-  return encode_csv(*file, *roles, *style, survey->rows, options, table);
+  if (!memo->serves(table.schema, *roles)) memo.reset();
+  return encode_csv(*file, std::move(memo), *roles, *style, survey->rows, options, table);
 }
 
 /// The table comes with its schema.
@@ -61,9 +63,9 @@ inline Status read_csv_like(const std::filesystem::path& path, TableOptions opti
   }
   const auto style = find_number_style(*file, numbers, options.decimal_mark);
   SEMISUP_TRY(style);
-  const Result<CsvSurvey> survey = survey_rows(*file, {}, *style);
+  const Result<CsvSurvey> survey = survey_rows(*file, {}, *style, nullptr);
   SEMISUP_TRY(survey);
-  return encode_csv(*file, *roles, *style, survey->rows, options, table);
+  return encode_csv(*file, {}, *roles, *style, survey->rows, options, table);
 }
 
 }  // namespace semisup::detail

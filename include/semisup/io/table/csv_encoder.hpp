@@ -1,7 +1,7 @@
 #pragma once
 
+#include <semisup/io/table/csv_memo.hpp>
 #include <semisup/io/table/csv_numbers.hpp>
-#include <semisup/io/table/csv_roles.hpp>
 #include <semisup/io/table/sparse_rows.hpp>
 
 namespace semisup::detail {
@@ -25,10 +25,12 @@ class CsvEncoder {
 
   /// Calls `put(feature, value)` in rising order; the features that it skips are zero.
   template <class Put>
-  Status encode(Cells cells, std::int64_t line, const Put& put) {
+  Status encode(Cells cells, ParsedCells parsed, std::int64_t line, const Put& put) {
     for (Column& column : columns_) {
       const std::string_view cell = cells[column.source];
-      if (column.schema->kind == ColumnKind::number) {
+      if (!parsed.empty() && !std::isnan(parsed[column.source])) {
+        put(column.first_feature, parsed[column.source]);
+      } else if (column.schema->kind == ColumnKind::number) {
         double value = style_.plain(cell);
         if (!is_usable(value) || !column.schema->unit.empty()) {
           const Result<double> read = read_number(column, cell, line);
@@ -134,9 +136,9 @@ class CsvEncoder {
   std::vector<Index> words_;
 };
 
-/// Reads `rows` rows into a table that has its schema.
-inline Status encode_csv(const CsvFile& file, const ColumnRoles& roles, NumberStyle style,
-                         Index rows, const TableOptions& options, Table& table) {
+/// Reads `rows` rows into a table that has its schema, from the memo if there is one.
+inline Status encode_csv(const CsvFile& file, std::optional<CsvMemo> memo, const ColumnRoles& roles,
+                         NumberStyle style, Index rows, const TableOptions& options, Table& table) {
   const TableSchema& schema = table.schema;
   Matrix dense;
   SparseRows sparse;
@@ -149,18 +151,23 @@ inline Status encode_csv(const CsvFile& file, const ColumnRoles& roles, NumberSt
   LabelColumn labels{file.path()};
   const Error changed = file.error(0, "the file changed while it was being read");
   if (roles.id) table.ids.reserve(static_cast<std::size_t>(rows));
-  SEMISUP_TRY(file.for_each_row([&](Cells cells, std::int64_t line) -> Status {
+  const auto add_row = [&](Cells cells, ParsedCells parsed, std::int64_t line) -> Status {
     const Index row = labels.rows();
     if (row == rows) return changed;
     SEMISUP_TRY(roles.collect(cells, line, labels, table));
     if (schema.is_sparse) {
-      SEMISUP_TRY(
-          encoder.encode(cells, line, [&](Index at, float value) { sparse.add(at, value); }));
+      SEMISUP_TRY(encoder.encode(cells, parsed, line,
+                                 [&](Index at, float value) { sparse.add(at, value); }));
       return sparse.end_row(file.path(), line);
     }
     float* values = dense.row(row).setZero().data();
-    return encoder.encode(cells, line, [values](Index at, float value) { values[at] = value; });
-  }));
+    return encoder.encode(cells, parsed, line,
+                          [values](Index at, float value) { values[at] = value; });
+  };
+  const auto add_text_row = [&](Cells cells, std::int64_t line) {
+    return add_row(cells, {}, line);
+  };
+  SEMISUP_TRY(memo ? memo->drain(add_row) : file.for_each_row(add_text_row));
   if (labels.rows() != rows) return changed;
   if (schema.is_sparse) {
     sparse.copy_to(table.features.emplace<SparseMatrix>(), schema.features);

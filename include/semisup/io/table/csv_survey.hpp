@@ -1,7 +1,7 @@
 #pragma once
 
+#include <semisup/io/table/csv_memo.hpp>
 #include <semisup/io/table/csv_numbers.hpp>
-#include <semisup/io/table/csv_roles.hpp>
 #include <semisup/io/table/number_summary.hpp>
 
 // What the columns of a CSV file hold, gathered before any of them becomes a feature.
@@ -28,8 +28,12 @@ struct ColumnSurvey {
   /// How often each level or word occurs.
   std::unordered_map<std::string, std::int64_t> values{};
 
-  void add(std::string_view cell, const NumberStyle& style) {
-    if (const double value = style.plain(cell); !std::isnan(value)) return numbers.add(value);
+  /// Gives the cell's value if it is a plain and usable number, or else NaN.
+  float add(std::string_view cell, const NumberStyle& style) {
+    if (const double value = style.plain(cell); !std::isnan(value)) {
+      numbers.add(value);
+      return is_usable(value) ? static_cast<float>(value) : NAN;
+    }
     const CellValue value = style.read(cell);
     if (value.kind == CellValue::Kind::number) {
       numbers.add(value.quantity.value);
@@ -37,6 +41,7 @@ struct ColumnSurvey {
     }
     if (value.kind == CellValue::Kind::other_decimal_mark) ++with_other_mark;
     if (value.kind == CellValue::Kind::text) ++(starts_with_date(cell) ? dates : texts);
+    return NAN;
   }
 
   [[nodiscard]] std::int64_t filled() const {
@@ -53,14 +58,15 @@ struct CsvSurvey {
   std::vector<ColumnSurvey> columns{};
 };
 
-/// Counts the rows, and refuses those that are plainly not data.
+/// Counts the rows, and refuses those that are plainly not data. `memo` may be null.
 inline Result<CsvSurvey> survey_rows(const CsvFile& file, std::span<const Candidate> candidates,
-                                     const NumberStyle& style) {
+                                     const NumberStyle& style, CsvMemo* memo) {
   static constexpr std::array<std::string_view, 5> total_names{"total", "totals",
                                                                "total:", "grand total", "sum"};
   CsvSurvey survey{.columns = std::vector<ColumnSurvey>(candidates.size())};
   std::int64_t first_total_line = 0;
   std::int64_t last_line = 0;
+  std::vector<float> parsed(file.names().size(), NAN);
   SEMISUP_TRY(file.for_each_row([&](Cells cells, std::int64_t line) -> Status {
     if (++survey.rows > max_file_rows) return file.error(line, "there are more than 2^30 rows");
     if (std::ranges::equal(cells, file.names()) && !plain_number(cells.back())) {
@@ -69,8 +75,11 @@ inline Result<CsvSurvey> survey_rows(const CsvFile& file, std::span<const Candid
     last_line = line;
     if (first_total_line == 0 && contains(total_names, folded(cells[0]))) first_total_line = line;
     for (std::size_t k = 0; k < candidates.size(); ++k) {
-      if (!candidates[k].kind) survey.columns[k].add(cells[candidates[k].source], style);
+      const std::size_t source = candidates[k].source;
+      if (!candidates[k].kind) parsed[source] = survey.columns[k].add(cells[source], style);
     }
+    parsed[0] = NAN;  // It may turn out to hold the ids.
+    if (memo != nullptr) memo->add(cells, parsed, line);
     return {};
   }));
   if (survey.rows == 0) return file.error(file.header_line(), "there are no rows below the header");
