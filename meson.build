@@ -1,8 +1,8 @@
 project('semisup', 'cpp',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3'])
+  meson_version: '>=1.3.0',
+  default_options: ['cpp_std=c++23', 'buildtype=release', 'warning_level=3'])
 
 eigen = dependency('eigen3', version: '>=3.4', include_type: 'system')
 openmp = dependency('openmp', required: get_option('openmp'))
@@ -33,6 +33,13 @@ subdir('cuda')
 if meson.is_subproject()
   subdir_done()
 endif
+
+# The headers are C++20, for nvcc and for microcontrollers' compilers. Our programs are not.
+if get_option('cli').disabled() and get_option('tests').disabled() and get_option('benchmarks').disabled()
+  subdir_done()
+endif
+assert(cpp.get_id() != 'gcc' or cpp.version().version_compare('>=16'),
+  'The command line, tests and benchmarks need GCC 16 or later; name it in CXX.')
 
 subdir('examples')
 subdir('tests')

@@ -21,7 +21,6 @@ QUERY = ["clang-query-22", "-f", f"{ROOT}/.ci/captures.query"]
 CLANG_FLAGS = [
     "-Wno-c2y-extensions",  # The macros of Boost.Test and Google Benchmark use __COUNTER__.
     "-Wno-return-type",  # A renamed main() has no implicit return.
-    "-Wno-deprecated-declarations",  # Clang blames callers for GCC 12's std::stable_sort.
 ]
 
 

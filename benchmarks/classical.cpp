@@ -1,9 +1,9 @@
 // Runs one classical method on the arrays that classical_runner.py left in a folder, prints its
 // time and peak memory, and leaves its labels there. Usage: semisup-classical CASE FOLDER
 #include <chrono>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <print>
 #include <semisup/semisup.hpp>
 
 namespace {
@@ -127,7 +127,7 @@ class Case {
     for (std::string word; status >> word;) {
       if (word == "VmHWM:") status >> peak_kib;
     }
-    std::printf("%f %ld %d\n", time.count(), peak_kib, converged ? 1 : 0);
+    std::println("{:f} {} {}", time.count(), peak_kib, converged ? 1 : 0);
     folder_.write("guesses", guesses);
   }
 
@@ -142,6 +142,6 @@ class Case {
 int main(int count, char** arguments) {
   const Status status = count == 3 ? Case{arguments[2]}.run(arguments[1])
                                    : invalid_option("usage: semisup-classical CASE FOLDER");
-  if (!status) std::fprintf(stderr, "%s\n", status.error().message());
+  if (!status) std::println(stderr, "{}", status.error().message());
   return status ? 0 : 1;
 }

@@ -41,7 +41,7 @@ def write_table(path: Path, case: str, megabytes: int) -> None:
 def build(program: Path) -> None:
     query = ["pkg-config", "--cflags", "--libs", "eigen3", "zlib", "libutf8proc"]
     flags = subprocess.check_output(query, text=True).split()
-    compiler = [os.environ.get("CXX", "g++"), "-std=c++20", "-O3", "-DNDEBUG"]
+    compiler = [os.environ.get("CXX", "g++"), "-std=c++23", "-O3", "-DNDEBUG"]
     source = [f"-I{HERE.parent / 'include'}", str(HERE / "read_table.cpp")]
     subprocess.run([*compiler, *source, "-o", str(program), *flags], check=True)
 

@@ -1,6 +1,6 @@
 // Reads the table that it is given, and prints the seconds taken and the matrix's bytes.
 #include <chrono>
-#include <cstdio>
+#include <print>
 #include <semisup/io/table.hpp>
 
 int main(int count, char** arguments) {
@@ -9,8 +9,8 @@ int main(int count, char** arguments) {
   const auto table = semisup::read_table(arguments[1]);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   if (!table) {
-    std::fprintf(stderr, "%s\n", table.error().message());
+    std::println(stderr, "{}", table.error().message());
     return 1;
   }
-  std::printf("%f %.0f\n", taken.count(), 4.0 * table->rows() * table->schema.features);
+  std::println("{:f} {:.0f}", taken.count(), 4.0 * table->rows() * table->schema.features);
 }

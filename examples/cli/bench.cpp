@@ -18,8 +18,8 @@ Status run(const BenchCommand& command) {
                 {"step_seconds", *seconds},
                 {"peak_bytes", usage.ru_maxrss * 1024}});
   } else {
-    std::printf("%.1f samples per second, %.3f ms per step, %ld MiB at peak\n", rate,
-                *seconds * 1000, usage.ru_maxrss / 1024);
+    std::println("{:.1f} samples per second, {:.3f} ms per step, {} MiB at peak", rate,
+                 *seconds * 1000, usage.ru_maxrss / 1024);
   }
   return {};
 }

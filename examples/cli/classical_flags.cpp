@@ -20,7 +20,7 @@ void add_classifiers(CLI::App* app, Scopes& scopes, ClassifierOptions& options) 
       });
   const auto is = [](const std::vector<std::string>& models) {
     return [=](const Training& training) {
-      return std::ranges::count(models, training.model.name) > 0;
+      return std::ranges::contains(models, training.model.name);
     };
   };
   scopes.only_with("--model logistic or linear-svm", is({"logistic", "linear-svm"}), [&] {

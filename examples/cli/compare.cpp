@@ -5,38 +5,38 @@ namespace cli {
 namespace {
 
 void print_comparison(const Comparison& comparison, std::span<const std::string> names) {
-  std::printf("%d-fold cross-validation on the labels, in percent, with one standard error.\n\n",
-              comparison.folds);
-  std::printf("%48s%22s%10s\n", "balanced error", "lead over baseline", "seconds");
+  std::println("{}-fold cross-validation on the labels, in percent, with one standard error.\n",
+               comparison.folds);
+  std::println("{:>48}{:>22}{:>10}", "balanced error", "lead over baseline", "seconds");
   for (const Comparison::Entry& entry : comparison.ranking) {
-    std::printf("%-34s%6.1f +- %4.1f", entry.name.c_str(), entry.balanced_error.value,
-                entry.balanced_error.uncertainty);
-    entry.candidate ? std::printf("%+14.1f +- %4.1f", entry.lead.value, entry.lead.uncertainty)
-                    : std::printf("%22s", "baseline");
-    std::printf("%10.1f\n", entry.seconds);
+    std::print("{:<34}{:6.1f} +- {:4.1f}", entry.name, entry.balanced_error.value,
+               entry.balanced_error.uncertainty);
+    entry.candidate ? std::print("{:+14.1f} +- {:4.1f}", entry.lead.value, entry.lead.uncertainty)
+                    : std::print("{:>22}", "baseline");
+    std::println("{:10.1f}", entry.seconds);
   }
   for (const auto& [name, message] : comparison.failures)
-    std::printf("%-34sfailed: %s\n", name.c_str(), message.c_str());
+    std::println("{:<34}failed: {}", name, message);
 
   const Comparison::Entry& choice = comparison.ranking[comparison.choice];
-  std::printf("\nUse %s%s.\n\n", choice.name.c_str(),
-              !choice.candidate ? ": the unlabeled rows make the result worse"
-              : comparison.choice == 0
-                  ? ""
-                  : ": it suits this data, and the others' lead is within the uncertainty");
-  std::printf("%-24s%8s%12s%12s\n", "class", "labels", "precision", "recall");
+  std::println("\nUse {}{}.\n", choice.name,
+               !choice.candidate ? ": the unlabeled rows make the result worse"
+               : comparison.choice == 0
+                   ? ""
+                   : ": it suits this data, and the others' lead is within the uncertainty");
+  std::println("{:<24}{:>8}{:>12}{:>12}", "class", "labels", "precision", "recall");
   for (const auto& [number, totals] : choice.outcome.confusion.classes()) {
-    std::printf("%-24s%8td", names[number].c_str(), totals.rows);
+    std::print("{:<24}{:8}", names[number], totals.rows);
     print_percent(totals.precision(), 12);
     print_percent(totals.recall(), 12);
-    std::puts("");
+    std::println("");
   }
   if (comparison.classes_with_too_few_labels.empty()) return;
-  std::printf("\nToo few labels to judge (under %d could be held out):",
-              CrossValidation::enough_labels);
+  std::print("\nToo few labels to judge (under {} could be held out):",
+             CrossValidation::enough_labels);
   for (const int number : comparison.classes_with_too_few_labels)
-    std::printf(" '%s'", names[number].c_str());
-  std::puts("");
+    std::print(" '{}'", names[number]);
+  std::println("");
 }
 
 Json as_json(const Comparison& comparison, const Contest& contest,

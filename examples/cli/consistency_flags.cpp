@@ -7,7 +7,7 @@ template <class Declare>
 void only_for_methods(Scopes& scopes, const std::vector<std::string>& names,
                       const Declare& declare) {
   const auto holds = [names](const Training& training) {
-    return std::ranges::count(names, training.method_name()) > 0;
+    return std::ranges::contains(names, training.method_name());
   };
   scopes.only_with("--strategy or --consistency " + CLI::detail::join(names, " or "), holds,
                    declare);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <format>
+
 #include "contest.hpp"
 
 namespace cli {
@@ -18,10 +20,8 @@ inline constexpr Index rows_to_try_on = 3000;
 inline std::string explain(const Comparison& comparison) {
   std::string text = "balanced error in cross-validation on the labels:";
   for (const Comparison::Entry& entry : comparison.ranking) {
-    std::array<char, 64> figure{};
-    std::snprintf(figure.data(), figure.size(), " %.1f +- %.1f%%", entry.balanced_error.value,
-                  entry.balanced_error.uncertainty);
-    text += (&entry == comparison.ranking.data() ? " " : ", ") + entry.name + figure.data();
+    text += std::format("{} {} {:.1f} +- {:.1f}%", &entry == comparison.ranking.data() ? "" : ",",
+                        entry.name, entry.balanced_error.value, entry.balanced_error.uncertainty);
   }
   return text;
 }

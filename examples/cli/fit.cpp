@@ -55,7 +55,7 @@ class FitRun {
   }
 
  private:
-  void note(const std::string& sentence) { tell({&notes_.emplace_back(sentence), 1}); }
+  void note(const std::string& sentence) { tell(notes_.emplace_back(sentence)); }
 
   /// A run with an output saves beside it. One without saves only when it is interrupted.
   Status plan_checkpoints() {
@@ -185,18 +185,18 @@ class FitRun {
 
   void print_table() const {
     if (scores_[0].test.rows() + scores_[0].pool.rows() == 0) {
-      std::printf("%s labeled %zu rows in %.1f seconds.\n", scores_[0].name.c_str(), pool_.size(),
-                  scores_[0].seconds);
+      std::println("{} labeled {} rows in {:.1f} seconds.", scores_[0].name, pool_.size(),
+                   scores_[0].seconds);
       if (!command_.labels.path && !command_.model)
-        std::puts("--write-labels FILE writes the labels, and --out FILE the model.");
+        std::println("--write-labels FILE writes the labels, and --out FILE the model.");
       return;
     }
-    std::printf("%44s%17s%10s\n", "test error", "unlabeled error", "seconds");
+    std::println("{:>44}{:>17}{:>10}", "test error", "unlabeled error", "seconds");
     for (const Scorecard& card : scores_) {
-      std::printf("%-32s", card.name.c_str());
+      std::print("{:<32}", card.name);
       print_percent(card.test.error(), 12);
       print_percent(card.pool.error(), 17);
-      std::printf("%10.1f\n", card.seconds);
+      std::println("{:10.1f}", card.seconds);
     }
   }
 

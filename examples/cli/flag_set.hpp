@@ -48,7 +48,7 @@ class Scopes {
     only_with(
         "--strategy " + CLI::detail::join(strategies, " or "),
         [strategies](const Training& training) {
-          return std::ranges::count(strategies, training.strategy) > 0;
+          return std::ranges::contains(strategies, training.strategy);
         },
         declare);
   }

@@ -45,5 +45,8 @@ int main(int count, char** arguments) {
   } catch (const std::bad_alloc&) {
     std::fputs("semisup: out of memory\n", stderr);
     return other_failure;
+  } catch (const std::system_error& error) {  // As std::print throws when the disk is full.
+    std::fprintf(stderr, "semisup: %s\n", error.what());
+    return other_failure;
   }
 }

@@ -36,8 +36,8 @@ inline std::string default_model(const Training& training, const Dataset& data) 
   const Advice advice = advise(data);
   if (training.is({"supervised"})) return advice.baseline.model;
   if (!training.is({"em"})) return "logistic";
-  return std::ranges::count(advice.methods, Method{"em", "multinomial"}) > 0 ? "multinomial"
-                                                                             : "gaussian";
+  return std::ranges::contains(advice.methods, Method{"em", "multinomial"}) ? "multinomial"
+                                                                            : "gaussian";
 }
 
 inline Status check_model(const Training& training) {

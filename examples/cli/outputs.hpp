@@ -20,7 +20,7 @@ inline Status check_outputs(const std::vector<std::optional<Path>>& outputs, boo
     SEMISUP_TRY(check_output(*output, overwrite, taken));
     std::error_code ignored;
     const Path place = weakly_canonical(absolute(*output, ignored), ignored);
-    if (!is_other(place, ignored) && std::ranges::count(places, place) > 0) {
+    if (!is_other(place, ignored) && std::ranges::contains(places, place)) {
       return invalid_option("two outputs would go to one file: ", output->string());
     }
     places.push_back(place);

@@ -51,12 +51,12 @@ Status run(const PredictCommand& command) {
                 {"test_error", or_null(known.error())}});
     return {};
   }
-  std::fprintf(stderr, "Labeled %td of %zu rows.\n", std::ssize(rows) - abstained, rows.size());
+  tell(std::format("Labeled {} of {} rows.", std::ssize(rows) - abstained, rows.size()));
   if (const auto error = known.error()) {
-    std::fprintf(stderr,
-                 "The best guess differs from the data's own label in %.2f%% of the %td rows that "
-                 "have one.\n",
-                 *error, known.rows());
+    tell(std::format(
+        "The best guess differs from the data's own label in {:.2f}% of the {} rows that "
+        "have one.",
+        *error, known.rows()));
   }
   return {};
 }

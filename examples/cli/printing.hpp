@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdio>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <print>
 #include <span>
 
 namespace cli {
@@ -13,15 +13,18 @@ inline Json or_null(const std::optional<double>& value) { return value ? Json(*v
 
 /// File names need not be UTF-8.
 inline void print_json(const Json& object) {
-  std::puts(object.dump(-1, ' ', false, Json::error_handler_t::replace).c_str());
+  std::println("{}", object.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 inline void print_percent(const std::optional<double>& value, int width) {
-  value ? std::printf("%*.2f%%", width - 1, *value) : std::printf("%*s", width, "-");
+  std::print("{:>{}}", value ? std::format("{:.2f}%", *value) : "-", width);
 }
 
+/// Not std::println, which would throw, and so lose a result, if stderr cannot be written.
+inline void tell(const std::string& sentence) { std::fputs((sentence + "\n").c_str(), stderr); }
+
 inline void tell(std::span<const std::string> sentences) {
-  for (const std::string& sentence : sentences) std::fprintf(stderr, "%s\n", sentence.c_str());
+  for (const std::string& sentence : sentences) tell(sentence);
 }
 
 }  // namespace cli

@@ -82,6 +82,12 @@ class Images(CommandTest):
         self.assertLess(history[-1]["posterior_error"], 10)
         self.assertLess(history[1]["losses"][-1], history[0]["losses"][-1])
 
+    def test_a_full_stderr_loses_no_result(self):
+        with open("/dev/full", "w") as full:
+            flags = f"fit {self.data} --strategy poisson --labels 6 --write-labels labels.csv"
+            subprocess.run([SEMISUP, *flags.split()], stdout=subprocess.DEVNULL, stderr=full)
+        self.assertEqual(len(read_labels(self.folder / "labels.csv")), 120)
+
     def test_unknown_errors_are_null(self):
         (self.data / "t10k-images-idx3-ubyte").unlink()
         report = self.fit("--strategy supervised --steps 20 --model mlp --optimizer sgld")

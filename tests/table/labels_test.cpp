@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(minus_one_beside_other_classes_needs_a_decision) {
 
 BOOST_AUTO_TEST_CASE(a_column_of_measurements_is_questioned) {
   std::vector<std::string> prices(30);
-  for (int price = 0; std::string & text : prices) text = std::to_string(++price) + ".5";
+  for (int price = 0; std::string& text : prices) text = std::to_string(++price) + ".5";
   BOOST_TEST(notes(labeled(prices), "30 classes among 30 labels"));
 }
 

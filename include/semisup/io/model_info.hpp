@@ -35,7 +35,7 @@ struct Format<TableSchema> {
     member_array(archive, "origins", schema.columns, &ColumnSchema::origin);
     member_array(archive, "fills", schema.columns, &ColumnSchema::fill);
     member_array(archive, "units", schema.columns, &ColumnSchema::unit);
-    for (int at = 0; ColumnSchema & column : schema.columns) {
+    for (int at = 0; ColumnSchema& column : schema.columns) {
       archive("values." + std::to_string(at++), column.values);
     }
     archive("target", schema.target);
