@@ -1,8 +1,9 @@
 project('semisup', 'cpp',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>=1.3.0',
-  default_options: ['cpp_std=c++23', 'buildtype=release', 'warning_level=3'])
+  meson_version: '>=1.9.0',
+  default_options: ['cpp_std=c++23', 'cuda_std=c++20', 'buildtype=release', 'b_ndebug=if-release',
+                    'warning_level=3'])
 
 eigen = dependency('eigen3', version: '>=3.4', include_type: 'system')
 openmp = dependency('openmp', required: get_option('openmp'))

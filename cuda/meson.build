@@ -51,7 +51,6 @@ endif
 # One intermediate form serves every architecture, and lets the driver compile for newer ones.
 architectures = get_option('gpu_architectures')
 semisup_cuda_args = [
-  '-std=c++20',
   '--generate-code=arch=compute_@0@,code=[compute_@0@,sm_@1@]'.format(
     architectures[0], ',sm_'.join(architectures)),
   # A host-only call in a rule is a mere warning otherwise, and gives an empty kernel.
@@ -73,10 +72,7 @@ if meson.is_subproject()
   subdir_done()
 endif
 
-# For our own programs: executable(..., cuda_sources.process('x.cu'), kwargs: cuda_program).
-cuda_sources = generator(find_program('track-headers'),
-  output: '@BASENAME@.cu', depfile: '@BASENAME@.d',
-  arguments: ['@INPUT@', '@OUTPUT@', '@DEPFILE@', meson.project_source_root()])
+# For our own programs: executable(..., kwargs: cuda_program).
 own_cuda_args = semisup_cuda_args
 # Eigen's types must have the same alignment in all of a program's files.
 foreach flag : native_flags

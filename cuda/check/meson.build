@@ -11,7 +11,7 @@ check_program = cuda_program + {
   'override_options': cuda_program['override_options'] + ['optimization=1'],
   'build_by_default': get_option('tests').allowed(),
 }
-gpu_test = executable('gpu_test', cuda_sources.process('gpu_test.cu'),
+gpu_test = executable('gpu_test', 'gpu_test.cu',
   dependencies: gpu_checks_dep, kwargs: check_program)
-executable('time_steps', cuda_sources.process('time_steps.cu'), include_directories: '../../tests',
+executable('time_steps', 'time_steps.cu', include_directories: '../../tests',
   dependencies: semisup_cudnn_dep, kwargs: check_program)

@@ -13,7 +13,7 @@ cli_flags = ['-DSEMISUP_VERSION="@0@"'.format(meson.project_version())]
 cli_sources = files('classical.cpp', 'on_eigen.cpp')
 if semisup_cudnn_dep.found()
   cli_flags += '-DSEMISUP_CLI_CUDNN'
-  cli_sources += cuda_sources.process('on_cudnn.cu')
+  cli_sources += 'on_cudnn.cu'
   cli_dependencies += semisup_cudnn_dep
 endif
 

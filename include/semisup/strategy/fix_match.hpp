@@ -22,8 +22,8 @@ struct FixMatch {
   float alignment{1.5F};
   /// Unset: the trainer's augmentation.
   std::optional<WeakAugmentation> target_view{WeakAugmentation{}};
-  /// Above 0, labels come from a moving average of the weights, as in MeanTeacher.
-  float decay{0};
+  /// Labels come from a moving average of the weights, as in MeanTeacher. 0 is the paper's form.
+  float decay{0.99F};
 
   /// Moving averages of each class's probability and, after those, of the highest one.
   struct Track {

@@ -24,7 +24,7 @@ struct Vat {
   /// be lost in bf16's rounding.
   float probe{0.05F};
   /// The view that gives the target. Unset: the one that is then perturbed, as in the paper.
-  std::optional<WeakAugmentation> target_view{};
+  std::optional<WeakAugmentation> target_view{WeakAugmentation{}};
 
   /// One step of power iteration finds the direction.
   template <class Lesson>
