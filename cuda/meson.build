@@ -31,8 +31,9 @@ foreach header : ['cublas_v2.h', 'cudnn_graph.h', 'cudnn_frontend.h']
   endif
 endforeach
 
+# cudnn-frontend refers to NVRTC, though we compile nothing with it.
 cuda_libraries = []
-foreach name : ['cudart', 'cublas'] + (cudnn_root == '' ? ['cudnn'] : [])
+foreach name : ['cudart', 'cublas', 'nvrtc'] + (cudnn_root == '' ? ['cudnn'] : [])
   cuda_libraries += cpp.find_library(name,
     dirs: [toolkit / 'lib64', toolkit / 'lib'], required: cuda)
   if not cuda_libraries[-1].found()

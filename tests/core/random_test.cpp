@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(a_stream_draws_evenly) {
 BOOST_AUTO_TEST_CASE(a_shuffle_is_a_permutation) {
   for (const int count : {1, 2, 15, 16, 17, 1000, 4097}) {
     std::vector<int> positions(static_cast<std::size_t>(count));
-    std::iota(positions.begin(), positions.end(), 0);
+    std::ranges::iota(positions, 0);
     std::vector<int> landed = positions;
     for (int& position : landed) position = shuffled({.seed = 2}, position, count);
     BOOST_TEST((count < 3 || landed != positions));

@@ -16,7 +16,7 @@ std::vector<T> filled(Index count, const T& value) {
 /// 0, 1, ..., count - 1
 inline std::vector<int> counting(Index count) {
   std::vector<int> numbers = filled(count, 0);
-  std::iota(numbers.begin(), numbers.end(), 0);
+  std::iota(numbers.begin(), numbers.end(), 0);  // NOLINT(modernize-use-ranges): C++23
   return numbers;
 }
 
