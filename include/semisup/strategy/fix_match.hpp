@@ -22,8 +22,9 @@ struct FixMatch {
   float alignment{1.5F};
   /// Unset: the trainer's augmentation.
   std::optional<WeakAugmentation> target_view{WeakAugmentation{}};
-  /// Labels come from a moving average of the weights, as in MeanTeacher. 0 is the paper's form.
-  float decay{0.99F};
+  /// Above 0, labels come from a moving average of the weights, as in MeanTeacher. It lags, so it
+  /// harms a run of a few hundred steps.
+  float decay{0};
 
   /// Moving averages of each class's probability and, after those, of the highest one.
   struct Track {
