@@ -11,6 +11,7 @@ unit_test_dep = declare_dependency(
   dependencies: [semisup_io_dep, boost_test],
   link_with: static_library('test_main', 'main.cpp', dependencies: boost_test))
 
+# `meson test` builds the unit tests that it runs; `ninja` alone does not.
 # Program -> sources. A program is one translation unit, because parsing Eigen and Boost and
 # compiling the kernels cost far more than the tests themselves.
 unit_tests = {
@@ -51,19 +52,17 @@ unit_tests = {
   ),
 }
 
-unit_test_programs = []
 foreach name, sources : unit_tests
-  unit_test_programs += executable(name, sources,
-    dependencies: [unit_test_dep, xtensor, dependency('threads')],
+  program = executable(name, sources,
+    dependencies: [unit_test_dep, xtensor, dependency('threads')], build_by_default: false,
     override_options: ['unity=on', 'unity_size=1000'])
-  test(name, unit_test_programs[-1], args: ['--report_level=short'], suite: 'unit', timeout: 900,
+  test(name, program, args: ['--report_level=short'], suite: 'unit', timeout: 900,
     # Some tests start more threads than there are cores.
     env: ['OMP_WAIT_POLICY=passive'])
 endforeach
 subdir('classical')
 subdir('table')
 subdir('saved')
-alias_target('unit-tests', unit_test_programs)
 
 subdir('backend/cudnn')
 subdir('cli')

@@ -42,5 +42,36 @@ BOOST_AUTO_TEST_CASE(shortened_presets_learn_and_end_on_a_plateau) {
   }
 }
 
+/// On a machine where a step takes 1 ms for each channel.
+Result<RunSize> size_for(double seconds) {
+  const auto fit = [](RunSize size, const Dataset& /*trial*/, StepTimer timer) -> Status {
+    *timer.step_seconds = size.width / 1000.;
+    return Error{ErrorCode::stopped, "timed"};
+  };
+  return size_for_seconds(seconds, ToyData{}.dataset(), 16, 128, fit);
+}
+
+BOOST_AUTO_TEST_CASE(a_longer_budget_buys_a_wider_network_and_is_nearly_filled) {
+  for (const auto& [seconds, width] : {std::pair{60., 16}, {1300., 32}, {6000., 64}, {1e6, 128}}) {
+    const RunSize size = required(size_for(seconds));
+    BOOST_TEST(size.width == width);
+    BOOST_TEST(near(size.steps * width / 1000. / seconds, 0.9, 0.05));
+  }
+  BOOST_TEST(refuses_option(size_for(1), "too short"));
+  BOOST_TEST(refuses_option(size_for(-1), "above 0"));
+}
+
+BOOST_AUTO_TEST_CASE(the_fast_preset_sizes_itself_and_learns) {
+  const ToyData data{toy_images};
+  FastPreset preset = FastPreset::for_shape(data.shape);
+  preset.model.width = 4;
+  preset.budget.batch = 8;
+  preset.augmentation = WeakAugmentation{}.as_strong();
+  BOOST_TEST(required(preset.within(10, data.dataset(), EigenCpu{1})).budget.steps.value_or(0) >=
+             100);
+  preset.budget.steps = 300;
+  BOOST_TEST(data.unlabeled_error(required(preset.trainer(EigenCpu{1}).fit(data.dataset()))) < 10);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace semisup::test

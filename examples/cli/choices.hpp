@@ -20,7 +20,9 @@ struct AnyNetwork {
   std::optional<int> depth{};
   std::optional<float> dropout{};
 
-  static std::vector<std::string> names() { return {"mlp", "small-cnn", "conv-large", "resnet18"}; }
+  static std::vector<std::string> names() {
+    return {"mlp", "small-cnn", "deep-cnn", "conv-large", "resnet18"};
+  }
   static bool is_named(const std::string& name) { return std::ranges::count(names(), name) > 0; }
 
   void add_to(Plan& plan) const {
@@ -35,6 +37,8 @@ struct AnyNetwork {
                    dropout.value_or(Mlp{}.dropout)});
     } else if (conv_large) {
       plan.add(ConvLarge{dropout.value_or(ConvLarge{}.dropout)});
+    } else if (name == "deep-cnn") {
+      plan.add(DeepCnn{width.value_or(DeepCnn{}.width)});
     } else if (name == "resnet18") {
       plan.add(ResNet18{width.value_or(ResNet18{}.width)});
     } else {

@@ -3,6 +3,7 @@
 #include "decision.hpp"
 #include "outputs.hpp"
 #include "printing.hpp"
+#include "time_budget.hpp"
 #include "watcher.hpp"
 
 namespace cli {
@@ -26,6 +27,7 @@ class FitRun {
 
   Status run() {
     if (!reason_.empty()) note("Chose " + training_.name() + ": " + reason_ + ".");
+    if (training_.network.fast) SEMISUP_TRY(fit_to_budget(training_, inputs_.dataset(), backend_));
     if (training_.trains_one_network()) SEMISUP_TRY(plan_checkpoints());
     if (command_.report || command_.history)
       training_.history = RecordHistory{&history_, inputs_.problem.classes, command_.history};
@@ -61,6 +63,10 @@ class FitRun {
   Status plan_checkpoints() {
     Checkpoints& checkpoints = training_.checkpoints;
     checkpoints.options = training_.name() + "\n" + checkpoints.options;
+    for (const auto& [flag, value] : {std::pair{"--width", training_.model.width},
+                                      {"--steps", training_.network.budget.steps}}) {
+      if (value) checkpoints.options += std::format("{} {}\n", flag, *value);
+    }
     checkpoints.stop = watch_for_interrupt();
     std::error_code ignored;
     for (const auto& output : {command_.model, command_.labels.path, command_.report}) {

@@ -195,10 +195,11 @@ void add_policies(CLI::App* app, Scopes& scopes, Job& job) {
     const std::vector<CLI::Option*> options = app->get_options();
     for (std::size_t at = 0; at < options.size(); ++at) {
       const CLI::Option& option = *options[at];
-      if (option.count() == 0 || (at < first_policy_flag && option.get_name() != "--preset"))
-        continue;
-      job.training.checkpoints.options +=
-          option.get_name() + " " + CLI::detail::join(option.results()) + "\n";
+      const std::string name = option.get_name();
+      // --minutes may set these two, so fit adds them later.
+      if (option.count() == 0 || name == "--width" || name == "--steps") continue;
+      if (at < first_policy_flag && name != "--preset") continue;
+      job.training.checkpoints.options += name + " " + CLI::detail::join(option.results()) + "\n";
     }
   });
 }

@@ -18,6 +18,19 @@ void apply_preset(const PaperPreset& preset, Training& training) {
   options.whitening.enabled = conv_large;
 }
 
+void apply_preset(const FastPreset& preset, Training& training) {
+  if (training.model.name.empty()) training.model.name = "deep-cnn";
+  training.strategy = "fixmatch";
+  NetworkOptions& options = training.network;
+  options.fast = true;
+  options.methods.fix_match = preset.strategy;
+  options.budget = preset.budget;
+  const Sgd& sgd = preset.optimizer;
+  options.optimizer.sgld = {.learning_rate = sgd.learning_rate,
+                            .momentum = sgd.momentum,
+                            .weight_decay = sgd.weight_decay};
+}
+
 void add_saas(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
   app->option_defaults()->group("SaaS");
   Saas& saas = options.saas;
@@ -112,30 +125,45 @@ void add_optimizer(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
 
 void add_augmentation(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
   app->option_defaults()->group("Network inputs");
-  StrongAugmentation& limits = options.augmentation;
-  add_choice(app, "--augment", limits,
-             {{"strong", {}},
-              {"weak", WeakAugmentation{}.as_strong()},
-              {"none", WeakAugmentation{.shift = 0, .noise = 0}.as_strong()}},
-             "Default: strong");
-  app->add_flag("--flip,!--no-flip", limits.flip, "Mirror half of the images");
-  app->add_flag("--one-distortion", limits.one_distortion, "Rotate, shear or zoom, not all three");
-  const std::map<std::string, float*> amounts{{"--shift", &limits.shift},
-                                              {"--warp-share", &limits.warp_share},
-                                              {"--rotation-degrees", &limits.rotation_degrees},
-                                              {"--shear-degrees", &limits.shear_degrees},
-                                              {"--zoom", &limits.zoom},
-                                              {"--aspect", &limits.aspect},
-                                              {"--wave", &limits.wave},
-                                              {"--gamma", &limits.gamma},
-                                              {"--contrast", &limits.contrast},
-                                              {"--brightness", &limits.brightness},
-                                              {"--color", &limits.color},
-                                              {"--cutout", &limits.cutout},
-                                              {"--fill", &limits.fill},
-                                              {"--noise", &limits.noise},
-                                              {"--masking", &limits.masking}};
-  for (const auto& [flag, amount] : amounts) app->add_option(flag, *amount);
+  using Limits = StrongAugmentation;
+  const auto adjust = [&options](const std::function<void(Limits&)>& change) {
+    options.augmentation_flags.emplace_back(change)(options.augmentation);
+  };
+  const auto setter = [adjust]<class T>(T Limits::* member) {
+    return [=](const T& value) { adjust([=](Limits& limits) { limits.*member = value; }); };
+  };
+  const std::map<std::string, Limits> kinds{
+      {"strong", {}},
+      {"weak", WeakAugmentation{}.as_strong()},
+      {"none", WeakAugmentation{.shift = 0, .noise = 0}.as_strong()}};
+  const auto choose = [=](const std::string& name) {
+    adjust([chosen = kinds.at(name)](Limits& limits) { limits = chosen; });
+  };
+  app->add_option_function<std::string>("--augment", choose, "Default: strong")
+      ->check(CLI::IsMember(kinds));
+  const auto add_switch = [&](const std::string& flag, bool Limits::* member, const char* help) {
+    app->add_flag_function(
+        flag, [set = setter(member)](std::int64_t count) { set(count > 0); }, help);
+  };
+  add_switch("--flip,!--no-flip", &Limits::flip, "Mirror half of the images");
+  add_switch("--one-distortion", &Limits::one_distortion, "Rotate, shear or zoom, not all three");
+  const std::map<std::string, float Limits::*> amounts{
+      {"--shift", &Limits::shift},
+      {"--warp-share", &Limits::warp_share},
+      {"--rotation-degrees", &Limits::rotation_degrees},
+      {"--shear-degrees", &Limits::shear_degrees},
+      {"--zoom", &Limits::zoom},
+      {"--aspect", &Limits::aspect},
+      {"--wave", &Limits::wave},
+      {"--gamma", &Limits::gamma},
+      {"--contrast", &Limits::contrast},
+      {"--brightness", &Limits::brightness},
+      {"--color", &Limits::color},
+      {"--cutout", &Limits::cutout},
+      {"--fill", &Limits::fill},
+      {"--noise", &Limits::noise},
+      {"--masking", &Limits::masking}};
+  for (const auto& [flag, amount] : amounts) app->add_option_function<float>(flag, setter(amount));
   app->add_flag("--zca,!--no-zca", options.whitening.enabled, "Whiten the samples");
   scopes.only_with(
       "--zca", [](const Training& training) { return training.network.whitening.enabled; },
@@ -153,13 +181,23 @@ void add_network_shape(CLI::App* app, AnyNetwork& model) {
 
 void add_preset(CLI::App* app, Scopes& scopes, Training& training) {
   const auto preset = [&training](const std::string& name) {
+    if (name == "fast") return apply_preset(FastPreset{}, training);
     apply_preset(name == "paper-svhn" ? PaperPreset::svhn() : PaperPreset::cifar10(), training);
   };
-  scopes.only_for({"saas"}, [&] {
-    app->add_option_function<std::string>("--preset", preset,
-                                          "The SaaS paper's settings; other flags adjust them")
-        ->check(CLI::IsMember({"paper-cifar10", "paper-svhn"}));
+  const auto keeps_its_strategy = [](const Training& one) {
+    return one.is({one.network.fast ? "fixmatch" : "saas"});
+  };
+  scopes.only_with("the preset's own strategy", keeps_its_strategy, [&] {
+    app->add_option_function<std::string>(
+           "--preset", preset,
+           "The best recipe for images, or the SaaS paper's; other flags adjust it")
+        ->check(CLI::IsMember({"fast", "paper-cifar10", "paper-svhn"}));
   });
+  scopes.only_with(
+      "--preset fast", [](const Training& one) { return one.network.fast; },
+      [&] {
+        app->add_option("--minutes", training.network.minutes, "For --preset fast. Default: 5");
+      });
 }
 
 void add_network_flags(CLI::App* app, Scopes& scopes, Training& training) {

@@ -43,8 +43,8 @@ class RunOn {
       return run(options.saas, Consistency{method}, options.projection, options.loss,
                  FinalPhase{options.final_optimizer}, FinalPhase{options.final_schedule});
     };
-    return with_policies(training, {training.quiet, training.history}, training.checkpoints,
-                         choose);
+    return with_policies(training, {training.quiet, training.history, training.timer},
+                         training.checkpoints, choose);
   }
 
   static Result<AnyFitted> fit_classifier(const Training& training, const Examples& examples) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/fast_preset.hpp>
 #include <semisup/io/checkpoints.hpp>
 #include <semisup/observe/history.hpp>
 
@@ -23,6 +24,11 @@ struct NetworkOptions {
   PosteriorLoss loss{};
   StrongAugmentation augmentation{};
   OptionalZca whitening{};
+
+  /// For `--preset fast`, which is completed once the data is read.
+  bool fast{false};
+  std::optional<double> minutes{};
+  std::vector<std::function<void(StrongAugmentation&)>> augmentation_flags{};
 };
 
 struct ClassifierOptions {
@@ -65,6 +71,7 @@ struct Training {
   bool quiet{false};
   std::optional<RecordHistory> history{};
   Checkpoints checkpoints{};
+  std::optional<StepTimer> timer{};
 
   [[nodiscard]] bool is(std::initializer_list<std::string_view> strategies) const {
     return std::ranges::count(strategies, strategy) > 0;

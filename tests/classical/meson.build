@@ -4,6 +4,7 @@ foreach name : ['cluster-then-label', 'co-training', 'em', 'graph-smoothing', 'h
   classical_pages += files('../../docs/strategies' / name + '.md')
 endforeach
 classical_examples = custom_target(input: classical_pages, output: 'classical_examples.hpp',
+  build_by_default: true,
   command: [find_program('python3'), files('../../scripts/doc_examples.py'), '@OUTPUT@', '@INPUT@'])
 
 classical_tests = executable('classical-tests', classical_examples,
@@ -19,9 +20,8 @@ classical_tests = executable('classical-tests', classical_examples,
     'scaling_test.cpp',
     'wrappers_test.cpp',
   ),
-  dependencies: unit_test_dep,
+  dependencies: unit_test_dep, build_by_default: false,
   # More optimizing would cost more time than it saves.
   override_options: ['unity=on', 'unity_size=1000', 'optimization=g'])
-unit_test_programs += classical_tests
 test('classical', classical_tests, args: ['--report_level=short'], suite: 'unit', timeout: 900,
   env: ['OMP_WAIT_POLICY=passive'])

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import signal
 import struct
 import subprocess
@@ -104,6 +105,17 @@ class Images(CommandTest):
         self.assertEqual(report["strategy"], "saas")
         self.assert_fails(f"fit {self.data} {flags} --alpha 0.5", 2, "alpha")
 
+    def test_the_fast_preset_prints_the_flags_that_repeat_it(self):
+        fit = f"fit {self.data} --labels 6 --no-baseline --preset fast --batch 16 --threads 1"
+        timed = semisup(f"{fit} --minutes 0.12 --width 4 --out timed --json")
+        self.assertEqual(json.loads(timed.stdout)["test_error"], 0)
+        size = re.search(r"--width \d+ --steps \d+", timed.stderr)[0]
+        self.ok(f"{fit} {size} --out repeated")
+        self.assertEqual(*[(self.folder / name).read_bytes() for name in ("timed", "repeated")])
+        self.assert_fails(f"{fit} {size} --minutes 1", 2, "not both")
+        self.assert_fails(f"{fit} --resume", 2, "--steps")
+        self.assert_fails(f"fit {self.data} --minutes 1", 2, "--preset fast")
+
     def test_bad_usage_and_input_name_the_cause(self):
         for flags, cause in {
             "--labels 1": "too few for 2 classes",
@@ -181,6 +193,7 @@ class Images(CommandTest):
             self.assertEqual(run.wait(), 1 if turn == 0 else -signal.SIGKILL)
         self.assert_fails(f"{self.long_run} --out broken", 2, "--resume")
         self.assert_fails(f"{self.long_run} {flags} --momentum 0.5", 2, "--momentum")
+        self.assert_fails(f"{self.long_run.replace('width 4', 'width 5')} {flags}", 2, "--width")
         self.assert_fails(f"{self.long_run} {flags} --unlabeled 50", 2, "data")
         self.assertEqual(self.start_run("--out broken --resume").wait(), 0)
         self.assertEqual(*[(self.folder / name).read_bytes() for name in ("broken", "unbroken")])

@@ -148,9 +148,9 @@ BOOST_AUTO_TEST_CASE(the_gans_loss_is_logistic_in_the_log_of_the_sum) {
   for (const float log_sum : {-50.F, -1.F, 2.F, 50.F}) {
     const double real = 1 / (1 + std::exp(-static_cast<double>(log_sum)));
     LogitTotal total{log_sum};
-    BOOST_TEST(near(gan::RealOrFake{true}(total), -std::log(real), 1e-5));
+    BOOST_TEST(near(gan::RealOrFake{true}(total, {}, {}), -std::log(real), 1e-5));
     BOOST_TEST(near(total.gradient, real - 1, 1e-6));
-    BOOST_TEST(near(gan::RealOrFake{false}(total), log_sum - std::log(real), 1e-5));
+    BOOST_TEST(near(gan::RealOrFake{false}(total, {}, {}), log_sum - std::log(real), 1e-5));
     BOOST_TEST(near(total.gradient, real, 1e-6));
   }
 }

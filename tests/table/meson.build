@@ -10,8 +10,7 @@ table_tests = executable('table-tests',
     'sparse_files_test.cpp',
     'svhn_test.cpp',
   ),
-  dependencies: unit_test_dep,
+  dependencies: unit_test_dep, build_by_default: false,
   # The files are tiny, so optimizing would cost more time than it saves.
   override_options: ['unity=on', 'unity_size=1000', 'optimization=0'])
-unit_test_programs += table_tests
 test('table', table_tests, args: ['--report_level=short'], suite: 'unit', timeout: 300)

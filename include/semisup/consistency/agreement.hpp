@@ -2,7 +2,7 @@
 
 #include <semisup/core/clock.hpp>
 #include <semisup/core/result.hpp>
-#include <semisup/core/row_view.hpp>
+#include <semisup/training/losses.hpp>
 
 // The loss that holds an unlabeled row's prediction to a target.
 namespace semisup::consistency {
@@ -52,10 +52,8 @@ struct Agreement {
         loss += weight * target * (logf(target) - logarithm);
         gradient[k] -= weight * target;
       }
-      loss -= weight * pull.entropy_weight * probability * logarithm;
-      gradient[k] -= weight * pull.entropy_weight * probability * (1 + logarithm);
     }
-    return loss;
+    return loss + add_entropy(weight * pull.entropy_weight, log_probabilities, gradient);
   }
 
  private:

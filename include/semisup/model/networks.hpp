@@ -81,6 +81,31 @@ struct SmallCnn {
   }
 };
 
+/// SmallCnn with a second convolution in its later stages, and an average over the image at the
+/// end.
+struct DeepCnn {
+  using Kind = ModelKind;
+  static constexpr int max_operations = 12;
+
+  /// Channels in the first layer.
+  int width{16};
+
+  constexpr void add_to(Plan& plan) const {
+    const auto normalized = [&](int channels) {
+      plan.add(Convolution{channels}, BatchNorm{}, LeakyRelu{});
+    };
+    plan.add(detail::NeedsImages{});
+    normalized(width);
+    for (int stage = 1; stage < 3; ++stage) {
+      const int channels = 2 * plan.shape().channels;
+      plan.add(MaxPool{});
+      normalized(channels);
+      normalized(channels);
+    }
+    plan.add(AveragePool{}, Classify{});
+  }
+};
+
 /// The 13-layer network of Laine and Aila (2017). Images must be at least 12 x 12.
 struct ConvLarge {
   using Kind = ModelKind;

@@ -36,6 +36,7 @@ struct Game {
   float weight;
   int pairs;
   std::optional<WeakAugmentation> real_view;
+  float entropy_weight;
 
   template <class Session, class Own, class Optimizer>
   void step(Session& session, Own& own, const Optimizer& optimizer,
@@ -49,7 +50,7 @@ struct Game {
     stepper.forward(session.engine, model, 2 * pairs + labeled_part.size, 0);
     match_features(session.engine, model, own, stepper.clock.device);
     stepper.descend(session.engine, model, optimizer, 0,
-                    Part{pool, pairs, weight / 2, RealOrFake{true}},
+                    Part{pool, pairs, weight / 2, RealOrFake{true, entropy_weight}},
                     Part{pool, pairs, weight / 2, RealOrFake{false}}, labeled_part);
   }
 
@@ -140,6 +141,9 @@ struct Gan {
   Adam generator_optimizer{.momentum = 0.5F, .weight_decay = 0};
   /// How unlabeled rows are shown. Unset: the trainer's augmentation, whose marks give them away.
   std::optional<WeakAugmentation> real_view{WeakAugmentation{}};
+  /// Of the entropy of an unlabeled row's classes, beside its real-or-fake loss. The paper has
+  /// none.
+  float entropy_weight{0.5F};
 
   static constexpr auto defaults() { return PolicySet{Sgd{}}; }
 
@@ -147,13 +151,15 @@ struct Gan {
   constexpr auto resolve(const Problem& problem, const Policies& policies) const {
     const auto game = [&](const Budget::Rule& budget) -> Result<gan::Game> {
       if (!is_positive(weight)) return invalid_option("the consistency weight must be above 0");
+      if (!within(entropy_weight, 0)) return invalid_option("entropy_weight must be 0 or more");
       SEMISUP_TRY(first_error(generator_optimizer.resolve(problem),
                               consistency::check_view(real_view, problem),
                               check_count("noise_width", noise_width, 1 << 20)));
       const Problem generated{{1, 1, noise_width}, static_cast<int>(problem.shape.size())};
       const auto blueprint = make_blueprint(generated, false, gan::Generator{generator_width});
       SEMISUP_TRY(blueprint);
-      return gan::Game{*blueprint, generator_optimizer, weight, budget.batch, real_view};
+      return gan::Game{*blueprint,   generator_optimizer, weight,
+                       budget.batch, real_view,           entropy_weight};
     };
     return consistency::resolve_game(problem, policies, game);
   }

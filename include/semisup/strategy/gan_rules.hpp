@@ -86,13 +86,16 @@ struct MatchFeatures {
 /// exponentials of its logits.
 struct RealOrFake {
   bool real;
+  float entropy_weight{};
 
-  SEMISUP_HOST_DEVICE float operator()(LogitTotal& total) const {
+  SEMISUP_HOST_DEVICE float operator()(LogitTotal& total, RowView<const float> log_probabilities,
+                                       RowView<float> gradient) const {
     const float sign = real ? -1 : 1;
     const float wrong = sign * total.log_sum;
     const float small = expf(-smaller(fabsf(wrong), 30.F));
     total.gradient = sign * (wrong > 0 ? 1 : small) / (1 + small);
-    return larger(wrong, 0.F) + log1pf(small);
+    return larger(wrong, 0.F) + log1pf(small) +
+           add_entropy(entropy_weight, log_probabilities, gradient);
   }
 };
 

@@ -40,6 +40,18 @@ struct PosteriorLoss {
   }
 };
 
+/// Gives `weight` times the prediction's entropy, and adds its gradient.
+SEMISUP_HOST_DEVICE inline float add_entropy(float weight, RowView<const float> log_probabilities,
+                                             RowView<float> gradient) {
+  float loss = 0;
+  for (int k = 0; weight > 0 && k < gradient.size; ++k) {
+    const float weighted = weight * expf(larger(log_probabilities[k], -30.F));
+    loss -= weighted * log_probabilities[k];
+    gradient[k] -= weighted * (1 + log_probabilities[k]);
+  }
+  return loss;
+}
+
 /// Against each member's class.
 struct CrossEntropy {
   const int* classes;
@@ -54,7 +66,8 @@ struct CrossEntropy {
   }
 };
 
-/// What softmax divides away. A loss of this alone is `float(LogitTotal&)`, and sets the gradient.
+/// What softmax divides away. A loss that needs it takes it in place of the member, and sets its
+/// gradient.
 struct LogitTotal {
   float log_sum;
   float gradient{};
@@ -97,8 +110,8 @@ struct ApplyLoss {
     const RowView<const float> log_probabilities = softmax.out[slot];
     const RowView<float> gradient = scratch[slot];
     for (float& value : gradient) value = 0;
-    if constexpr (requires { loss(total); }) {
-      totals[slot] += row_weight * loss(total);
+    if constexpr (requires { loss(total, log_probabilities, gradient); }) {
+      totals[slot] += row_weight * loss(total, log_probabilities, gradient);
     } else {
       totals[slot] += row_weight * loss(members[slot], log_probabilities, gradient);
     }

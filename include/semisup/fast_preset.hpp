@@ -1,0 +1,59 @@
+#pragma once
+
+#include <semisup/strategy/fix_match.hpp>
+#include <semisup/trainer.hpp>
+#include <semisup/training/time_budget.hpp>
+
+namespace semisup {
+
+/// The most accurate recipe that we know for images, given a network's width and a step count.
+struct FastPreset {
+  static constexpr int max_width = 128;
+
+  FixMatch strategy{.decay = 0.99F};
+  DeepCnn model{};
+  Budget budget{};
+  Sgd optimizer{};
+  StrongAugmentation augmentation{};
+
+  /// The recipe for this kind of image, at its smallest width and with no step count yet.
+  static constexpr FastPreset for_shape(Shape shape) {
+    FastPreset preset;
+    if (shape.channels < 3) return preset;
+    preset.augmentation = {.shift = 0.125F,
+                           .warp_share = 0.3F,
+                           .wave = 0,
+                           .gamma = 0.4F,
+                           .contrast = 0.3F,
+                           .brightness = 0.12F,
+                           .cutout = 0.4F,
+                           .fill = 0.5F};
+    return preset;
+  }
+
+  /// `more` adds any backend, preprocessing or observers.
+  template <class... More>
+  [[nodiscard]] constexpr auto trainer(More... more) const {
+    return Trainer{strategy, model, budget, optimizer, augmentation, std::move(more)...};
+  }
+
+  /// Times a few steps, and gives this recipe with the width and steps that fill `seconds`.
+  template <class Backend = EigenCpu>
+  [[nodiscard]] Result<FastPreset> within(double seconds, const Dataset& data,
+                                          const Backend& backend = {}) const {
+    const auto sized = [this](RunSize size) {
+      FastPreset preset = *this;
+      preset.model.width = size.width;
+      preset.budget.steps = size.steps;
+      return preset;
+    };
+    const auto fit = [&](RunSize size, const Dataset& trial, StepTimer timer) {
+      return first_error(sized(size).trainer(backend, timer).fit(trial));
+    };
+    const Result<RunSize> size = size_for_seconds(seconds, data, model.width, max_width, fit);
+    SEMISUP_TRY(size);
+    return sized(*size);
+  }
+};
+
+}  // namespace semisup

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <chrono>
+#include <semisup/data/dataset.hpp>
+#include <semisup/training/descent.hpp>
+#include <semisup/training/observer.hpp>
+#include <vector>
+
+// Turns a time budget into a network's width and a step count.
+namespace semisup {
+
+/// Stops a run as soon as it knows how long a step takes.
+struct StepTimer {
+  using Kind = ObserverKind;
+  using Clock = std::chrono::steady_clock;
+
+  double* step_seconds;
+  /// The first epoch holds one-time work, so the timing starts after it.
+  Clock::time_point start{};
+  int first_step{};
+
+  Action on_epoch(const Progress& progress) {
+    if (first_step == 0) {
+      first_step = progress.step;
+      start = Clock::now();
+      return Action::go_on;
+    }
+    const double seconds = std::chrono::duration<double>{Clock::now() - start}.count();
+    *step_seconds = seconds / (progress.step - first_step);
+    return seconds < 1 ? Action::go_on : Action::stop;
+  }
+};
+
+struct RunSize {
+  int width;
+  int steps;
+};
+
+/// The widest network of `least` to `most` channels that still gets enough steps in `seconds`,
+/// which include the timing. `fit(size, data, timer)` trains, and gives the Status.
+template <class Fit>
+Result<RunSize> size_for_seconds(double seconds, const Dataset& data, int least, int most,
+                                 const Fit& fit) {
+  const auto start = StepTimer::Clock::now();
+  const Result<Problem> problem = describe(data);
+  SEMISUP_TRY(problem);
+  if (!(seconds > 0)) return invalid_option("the time budget must be above 0");
+
+  // A small pool has short epochs. A step's time does not depend on the rows or on their labels.
+  Dataset trial{data.samples};
+  std::vector<Label> labels;
+  const int labeled = larger(problem->classes, smaller(problem->labeled, problem->classes + 1000));
+  for (int row = 0; row < labeled; ++row) labels.emplace_back(row % problem->classes);
+  trial.samples.rows = labeled + smaller(problem->unlabeled, 2000);
+  labels.resize(static_cast<std::size_t>(trial.samples.rows));
+  trial.labels = labels;
+
+  constexpr int steps_for_each_channel = 1250;
+  constexpr double margin = 0.92;
+  RunSize size{};
+  double chosen_step_seconds = 0;
+  for (int width = least; width <= most; width += width < 64 ? 16 : 32) {
+    double step_seconds = 0;
+    const Status timed = fit(RunSize{width, 1 << 20}, trial, StepTimer{&step_seconds});
+    if (!timed && timed.error().code() != ErrorCode::stopped) return timed.error();
+    const double steps = seconds / step_seconds;
+    if (size.width > 0 && steps < steps_for_each_channel * width) break;
+    size.width = width;
+    chosen_step_seconds = step_seconds;
+    // A wider network is no faster, so it need not be timed.
+    if (steps < steps_for_each_channel * (width + 16)) break;
+  }
+  const std::chrono::duration<double> spent = StepTimer::Clock::now() - start;
+  // Labeling a row at the end takes well under a 300th of a step.
+  const double steps =
+      margin * (seconds - spent.count()) / chosen_step_seconds - problem->unlabeled / 300.;
+  if (steps < 100) return invalid_option("the time budget is too short for even 100 steps");
+  size.steps = static_cast<int>(smaller<double>(steps, max_steps) / 100) * 100;
+  return size;
+}
+
+}  // namespace semisup
