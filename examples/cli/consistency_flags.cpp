@@ -18,9 +18,6 @@ void add_gan(CLI::App* app, Gan& gan) {
   app->add_option("--generator-width", gan.generator_width);
   app->add_option("--generator-learning-rate", gan.generator_optimizer.learning_rate);
   app->add_option("--gan-entropy-weight", gan.entropy_weight);
-  add_choice(app, "--real-view", gan.real_view,
-             {{"weak", WeakAugmentation{}}, {"augmented", std::nullopt}},
-             "How unlabeled rows are shown");
 }
 
 }  // namespace

@@ -190,7 +190,7 @@ void add_preset(CLI::App* app, Scopes& scopes, Training& training) {
   scopes.only_with("the preset's own strategy", keeps_its_strategy, [&] {
     app->add_option_function<std::string>(
            "--preset", preset,
-           "The best recipe for images, or the SaaS paper's; other flags adjust it")
+           "A timed recipe for images, or the SaaS paper's; other flags adjust it")
         ->check(CLI::IsMember({"fast", "paper-cifar10", "paper-svhn"}));
   });
   scopes.only_with(

@@ -6,7 +6,7 @@
 
 namespace semisup {
 
-/// The most accurate recipe that we know for images, given a network's width and a step count.
+/// A recipe for images that fills a time budget.
 struct FastPreset {
   static constexpr int max_width = 128;
 

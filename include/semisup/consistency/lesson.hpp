@@ -62,16 +62,6 @@ constexpr Status check_view(const std::optional<WeakAugmentation>& view, const P
   return {};
 }
 
-/// Picks unlabeled rows for the batch's first slots. No view means the trainer's augmentation.
-template <class Session>
-void load_view(Session& session, int rows, const std::optional<WeakAugmentation>& view,
-               StrongAugmentation::Rule::Draw* draws) {
-  const RowList pool = session.buffers.rows.unlabeled_list();
-  if (!view) return session.load(pool, 0, rows);
-  const StrongAugmentation::Rule rule{view->as_strong(), session.input.problem.shape};
-  session.load(pool, 0, rows, rule, draws);
-}
-
 /// One step's unlabeled rows, which take the first slots of the batch.
 template <class Session>
 struct Lesson {
@@ -83,7 +73,9 @@ struct Lesson {
   void load() const { session.load(pool(), 0, rows); }
 
   void load(const std::optional<WeakAugmentation>& view) const {
-    load_view(session, rows, view, own.weak_draws);
+    if (!view) return load();
+    const StrongAugmentation::Rule rule{view->as_strong(), session.input.problem.shape};
+    session.load(pool(), 0, rows, rule, own.weak_draws);
   }
 
   /// Replaces them with a new view of the same rows.

@@ -25,7 +25,6 @@ struct Buffers {
   float* weights;
   float* gradient;
   float* optimizer_state;
-  StrongAugmentation::Rule::Draw* weak_draws;
 };
 
 /// A batch is `pairs` unlabeled rows, as many fakes, and the labeled rows. One forward pass of the
@@ -35,7 +34,6 @@ struct Game {
   Adam generator_optimizer;
   float weight;
   int pairs;
-  std::optional<WeakAugmentation> real_view;
   float entropy_weight;
 
   template <class Session, class Own, class Optimizer>
@@ -44,7 +42,7 @@ struct Game {
     auto& model = session.buffers.model;
     const auto& stepper = session.buffers.stepper;
     const RowList pool = session.buffers.rows.unlabeled_list();
-    consistency::load_view(session, pairs, real_view, own.weak_draws);
+    session.load(pool, 0, pairs);
     generate(session.engine, model, own, stepper.clock.device);
     session.load(labeled_part.rows, 2 * pairs, labeled_part.size);
     stepper.forward(session.engine, model, 2 * pairs + labeled_part.size, 0);
@@ -63,12 +61,8 @@ struct Game {
     const Layout& layout = blueprint.layout;
     const Network<Engine> generator{site.engine, site.memory, blueprint.steps(), layout, pairs};
     Arena& arena = site.memory.device;
-    return {generator,
-            generator.take_pass(arena),
-            arena.take<float>(layout.weights()),
-            arena.take<float>(layout.parameters),
-            arena.take<float>(optimizer_values()),
-            arena.take<StrongAugmentation::Rule::Draw>(pairs)};
+    return {generator, generator.take_pass(arena), arena.take<float>(layout.weights()),
+            arena.take<float>(layout.parameters), arena.take<float>(optimizer_values())};
   }
 
   template <class Session, class Own>
@@ -139,11 +133,8 @@ struct Gan {
   /// Of its two hidden layers.
   int generator_width{256};
   Adam generator_optimizer{.momentum = 0.5F, .weight_decay = 0};
-  /// How unlabeled rows are shown. Unset: the trainer's augmentation, whose marks give them away.
-  std::optional<WeakAugmentation> real_view{WeakAugmentation{}};
-  /// Of the entropy of an unlabeled row's classes, beside its real-or-fake loss. The paper has
-  /// none.
-  float entropy_weight{0.5F};
+  /// Of an unlabeled row's entropy, beside its real-or-fake loss. The paper has none.
+  float entropy_weight{1};
 
   static constexpr auto defaults() { return PolicySet{Sgd{}}; }
 
@@ -153,13 +144,11 @@ struct Gan {
       if (!is_positive(weight)) return invalid_option("the consistency weight must be above 0");
       if (!within(entropy_weight, 0)) return invalid_option("entropy_weight must be 0 or more");
       SEMISUP_TRY(first_error(generator_optimizer.resolve(problem),
-                              consistency::check_view(real_view, problem),
                               check_count("noise_width", noise_width, 1 << 20)));
       const Problem generated{{1, 1, noise_width}, static_cast<int>(problem.shape.size())};
       const auto blueprint = make_blueprint(generated, false, gan::Generator{generator_width});
       SEMISUP_TRY(blueprint);
-      return gan::Game{*blueprint,   generator_optimizer, weight,
-                       budget.batch, real_view,           entropy_weight};
+      return gan::Game{*blueprint, generator_optimizer, weight, budget.batch, entropy_weight};
     };
     return consistency::resolve_game(problem, policies, game);
   }
