@@ -107,9 +107,9 @@ class Images(CommandTest):
 
     def test_the_fast_preset_prints_the_flags_that_repeat_it(self):
         fit = f"fit {self.data} --labels 6 --no-baseline --preset fast --batch 16 --threads 1"
-        timed = semisup(f"{fit} --minutes 0.12 --width 4 --out timed --json")
+        timed = semisup(f"{fit} --minutes 0.15 --width 4 --out timed --json")
         self.assertEqual(json.loads(timed.stdout)["test_error"], 0)
-        size = re.search(r"--width \d+ --steps \d+", timed.stderr)[0]
+        size = re.findall(r"--width \d+ --steps \d+", timed.stderr)[0]
         self.ok(f"{fit} {size} --out repeated")
         self.assertEqual(*[(self.folder / name).read_bytes() for name in ("timed", "repeated")])
         self.assert_fails(f"{fit} {size} --minutes 1", 2, "not both")

@@ -46,13 +46,16 @@ Result<RunSize> size_for_seconds(double seconds, const Dataset& data, int least,
   SEMISUP_TRY(problem);
   if (!(seconds > 0)) return invalid_option("the time budget must be above 0");
 
-  // A small pool has short epochs. A step's time does not depend on the rows or on their labels.
+  // A small pool has short epochs. Of the rows and labels, a step's time depends only on their
+  // ratio.
+  const Index pool = smaller(problem->unlabeled, 2000);
+  const Index in_proportion = problem->labeled * pool / larger(problem->unlabeled, 1);
+  const Index labeled = larger<Index>(problem->classes, in_proportion);
   Dataset trial{data.samples};
-  std::vector<Label> labels;
-  const int labeled = larger(problem->classes, smaller(problem->labeled, problem->classes + 1000));
-  for (int row = 0; row < labeled; ++row) labels.emplace_back(row % problem->classes);
-  trial.samples.rows = labeled + smaller(problem->unlabeled, 2000);
-  labels.resize(static_cast<std::size_t>(trial.samples.rows));
+  trial.samples.rows = labeled + pool;
+  std::vector<Label> labels(static_cast<std::size_t>(trial.samples.rows));
+  for (int row = 0; Label& label : std::span{labels}.first(static_cast<std::size_t>(labeled)))
+    label = row++ % problem->classes;
   trial.labels = labels;
 
   constexpr int steps_for_each_channel = 1250;
