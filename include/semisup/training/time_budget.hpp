@@ -50,7 +50,7 @@ Result<RunSize> size_for_seconds(double seconds, const Dataset& data, int least,
   // ratio.
   const Index pool = smaller(problem->unlabeled, 2000);
   const Index in_proportion = problem->labeled * pool / larger(problem->unlabeled, 1);
-  const Index labeled = larger<Index>(problem->classes, in_proportion);
+  const auto labeled = larger<Index>(problem->classes, in_proportion);
   Dataset trial{data.samples};
   trial.samples.rows = labeled + pool;
   std::vector<Label> labels(static_cast<std::size_t>(trial.samples.rows));
