@@ -52,7 +52,7 @@ def draw(path: Path, across: str, upward: str, lines: dict[str, Line]) -> None:
         axes.plot(xs, ys, label=name, marker=".")
     axes.set(xlabel=across, ylabel=upward, ylim=(0, None))
     axes.grid(alpha=0.3)
-    axes.legend()
+    figure.legend(loc="outside upper center", ncols=3, frameon=False, fontsize="small")
     figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
@@ -62,8 +62,9 @@ def losses(curve: Report) -> Line:
 
 
 def label_errors(report: Report) -> Line:
-    errors = [curve["posterior_error"] for curve in report["history"]]
-    return list(range(len(errors))), errors
+    """Without the random start, whose error would dwarf the others."""
+    errors = [curve["posterior_error"] for curve in report["history"][1:]]
+    return list(range(1, len(errors) + 1)), errors
 
 
 def draw_corruption(runner: Runner, data: Path, scale: Scale, out: Path) -> None:
