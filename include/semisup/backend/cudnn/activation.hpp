@@ -15,7 +15,7 @@ struct ActivationKernel {
 
   void forward(const ActivationForward<T>& pass) const {
     device.begin({.reads = {pass.input}, .writes = {pass.output, scratch.workspace.data}});
-    const auto run = [&]<int Width>(std::integral_constant<int, Width>) {
+    const auto run = [&, this]<int Width>(std::integral_constant<int, Width>) {
       if (spec.normalizes && pass.mode != NormMode::replay) save_statistics<Width>(pass);
       for_each_stripe(device, cells().count(pass.rows), channels(),
                       Activate<T, Width>{layer<Width>(pass), pass.output});
@@ -27,7 +27,7 @@ struct ActivationKernel {
   void backward(const ActivationBackward<T>& pass) const {
     device.begin({.reads = {pass.input, pass.output_gradient},
                   .writes = {pass.input_gradient.data, scratch.workspace.data}});
-    const auto run = [&]<int Width>(std::integral_constant<int, Width>) {
+    const auto run = [&, this]<int Width>(std::integral_constant<int, Width>) {
       const int count = cells().count(pass.rows);
       if (spec.normalizes) {
         sum_channels(device, scratch.partials, count, channels(),

@@ -76,7 +76,7 @@ struct ConvolutionKernel {
 
   void bias_gradient(const ConvolutionBackward<T>& pass) const {
     device.begin({.reads = {pass.output_gradient}, .writes = {scratch.workspace.data}});
-    const auto run = [&]<int Width>(std::integral_constant<int, Width>) {
+    const auto run = [&, this]<int Width>(std::integral_constant<int, Width>) {
       sum_channels(device, scratch.partials, pixels(spec.output()), outputs(),
                    BiasTerms<T, Width>{pass.output_gradient, outputs()},
                    SaveBiasGradient{pass.bias_gradient});
