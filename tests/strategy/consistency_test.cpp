@@ -175,6 +175,27 @@ BOOST_AUTO_TEST_CASE(mean_teachers_result_is_the_teacher) {
   BOOST_TEST(!near(result, state.at("weights"), 1e-3));
 }
 
+BOOST_AUTO_TEST_CASE(fixmatch_favors_a_seldom_predicted_class_only_in_a_pool_like_the_labels) {
+  const auto target = [](float common_share, float common_probability) {
+    std::array logs{std::log(common_probability), std::log(1 - common_probability)};
+    std::array<float, 2> written{};
+    const std::array means{common_share, 1 - common_share, 0.7F};
+    const std::array label_shares{0.5F, 0.5F};
+    const int member = 0;
+    FixMatch::Label{{&member, {logs.data(), 1, 2}, {written.data(), 1, 2}},
+                    means.data(),
+                    label_shares.data(),
+                    FixMatch{}.alignment,
+                    -1}(0);
+    return written;
+  };
+  BOOST_TEST(equal(target(0.58F, 0.5F), {0, 1}));
+  BOOST_TEST(equal(target(0.9F, 0.5F), {0, 0}));
+  BOOST_TEST(equal(target(0.9F, 0.35F), {0, 0}));
+  BOOST_TEST(equal(target(0.9F, 0.25F), {0, 1}));
+  BOOST_TEST(equal(target(0.9F, 0.75F), {1, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(fixmatchs_teacher_averages_the_weights_that_each_step_starts_from) {
   const ToyData data;
   Quick<FixMatch> run;

@@ -18,7 +18,7 @@ struct FixMatch {
   /// confidence, lowered for the classes that are predicted less.
   std::optional<float> threshold{};
   /// The most by which a class's probability is raised or lowered, toward its share of the labels.
-  /// 1 turns that off; much more harms a pool whose classes are not shared out like the labels'.
+  /// 1 turns that off.
   float alignment{1.5F};
   /// Unset: the trainer's augmentation.
   std::optional<WeakAugmentation> target_view{WeakAugmentation{}};
@@ -52,19 +52,30 @@ struct FixMatch {
     /// Negative for the adaptive one.
     float threshold;
 
+    /// How far to believe that the pool is shared out like the labels. If it is not, alignment and
+    /// lowered thresholds would invent members of its rare classes. Ordinary mistakes move up to a
+    /// tenth of the pool, and at a fifth no belief is left.
+    SEMISUP_HOST_DEVICE float belief_in_label_shares(int classes) const {
+      float moved = 0;
+      for (int k = 0; k < classes; ++k) moved += fabsf(means[k] - label_shares[k]) / 2;
+      return clamped(2 - 10 * moved, 0.F, 1.F);
+    }
+
     SEMISUP_HOST_DEVICE void operator()(Index slot) const {
       const RowView<float> target = guesses.target(slot);
+      const float belief = belief_in_label_shares(target.size);
+      const float limit = 1 + belief * (alignment - 1);
       float sum = 0;
       float most_predicted = 0;
       for (int k = 0; k < target.size; ++k) {
-        target[k] = guesses.probability(slot, k) *
-                    clamped(label_shares[k] / means[k], 1 / alignment, alignment);
+        target[k] =
+            guesses.probability(slot, k) * clamped(label_shares[k] / means[k], 1 / limit, limit);
         sum += target[k];
         most_predicted = larger(most_predicted, means[k]);
       }
       const int label = argmax(target);
-      const float least =
-          threshold >= 0 ? threshold : means[target.size] * means[label] / most_predicted;
+      const float lowered = belief * (1 - means[label] / most_predicted);
+      const float least = threshold >= 0 ? threshold : means[target.size] * (1 - lowered);
       const bool confident = target[label] >= least * sum;
       for (int k = 0; k < target.size; ++k) target[k] = confident && k == label ? 1 : 0;
     }
