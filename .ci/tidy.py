@@ -16,8 +16,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1]).resolve()
-TIDY = ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
-QUERY = ["clang-query-22", "-f", f"{ROOT}/.ci/captures.query"]
+TIDY = [
+    "clang-tidy-22",
+    "--quiet",
+    "--experimental-custom-checks",
+    f"--config-file={ROOT}/.clang-tidy",
+]
 CLANG_FLAGS = [
     "-Wno-c2y-extensions",  # The macros of Boost.Test and Google Benchmark use __COUNTER__.
     "-Wno-return-type",  # A renamed main() has no implicit return.
@@ -47,17 +51,9 @@ def library_headers() -> list[Path]:
     return [path for path in headers if "cudnn" not in str(path.relative_to(ROOT))]
 
 
-def captures_agree(arguments: list[str]) -> bool:
-    done = subprocess.run([*QUERY, *arguments], cwd=BUILD, capture_output=True, text=True)
-    agree = done.stdout.strip() == "0 matches."
-    if not agree:
-        print(done.stdout, done.stderr)
-    return agree
-
-
 def check(name: str, sources: list[Source]) -> bool:
     unit = BUILD / f"tidy-{name}.cpp"
-    paths = dict.fromkeys(source.path for source in sources)
+    paths = dict.fromkeys(sorted(source.path for source in sources))
     if name == "tests":
         paths.update(dict.fromkeys(library_headers()))
     unit.write_text(
@@ -71,7 +67,7 @@ def check(name: str, sources: list[Source]) -> bool:
     done = subprocess.run([*TIDY, *arguments], cwd=BUILD, capture_output=True, text=True)
     if done.returncode != 0:
         print(done.stdout, done.stderr)
-    return done.returncode == 0 and (name not in ("tests", "examples") or captures_agree(arguments))
+    return done.returncode == 0
 
 
 def main() -> int:
