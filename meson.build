@@ -3,13 +3,20 @@ project('semisup', 'cpp',
   license: 'MIT',
   meson_version: '>=1.9.0',
   default_options: ['cpp_std=c++23', 'cuda_std=c++20', 'buildtype=release', 'b_ndebug=if-release',
-                    'warning_level=3'])
+                    'warning_level=3', 'pkgconfig.relocatable=true'])
 
 eigen = dependency('eigen3', version: '>=3.4', include_type: 'system')
 openmp = dependency('openmp', required: get_option('openmp'))
 
 semisup_dep = declare_dependency(include_directories: 'include', dependencies: [eigen, openmp])
 meson.override_dependency('semisup', semisup_dep)
+
+if host_machine.system() == 'none'
+  if not meson.is_subproject()
+    subdir('examples/embedded')
+  endif
+  subdir_done()
+endif
 
 # For the readers in semisup/io/.
 zlib = dependency('zlib', required: false, disabler: true)
@@ -25,7 +32,7 @@ semisup_io_dep = declare_dependency(
   dependencies: [semisup_dep, zlib, utf8proc, iconv, fast_float, stb, matio, json])
 
 cpp = meson.get_compiler('cpp')
-is_native = get_option('native') and not meson.is_subproject()
+is_native = get_option('native') and not meson.is_subproject() and not meson.is_cross_build()
 native_flags = is_native ? cpp.get_supported_arguments('-march=native') : []
 add_project_arguments(native_flags, language: 'cpp')
 
@@ -35,8 +42,13 @@ if meson.is_subproject()
   subdir_done()
 endif
 
+subdir('packaging')
+
 # The headers are C++20, for nvcc and for microcontrollers' compilers. Our programs are not.
 if get_option('cli').disabled() and get_option('tests').disabled() and get_option('benchmarks').disabled()
+  if get_option('core_tests')
+    subdir('tests/portability')
+  endif
   subdir_done()
 endif
 assert(cpp.get_id() != 'gcc' or cpp.version().version_compare('>=16'),

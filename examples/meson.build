@@ -1,5 +1,6 @@
 semisup_cli = disabler()
 subdir('cli')
+subdir('embedded')
 
 if get_option('tests').allowed()
   foreach name : ['quick_start', 'own_policies', 'own_classifier']

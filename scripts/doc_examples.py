@@ -10,12 +10,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 
-def examples(page: Path) -> Iterator[str]:
+def blocks(page: Path) -> Iterator[tuple[int, str]]:
+    """Each block's first line number and its code."""
     text = page.read_text(encoding="utf-8")
     for block in re.finditer(r"^```cpp\n(.*?)^```$", text, re.MULTILINE | re.DOTALL):
-        line = text.count("\n", 0, block.start(1)) + 1
+        yield text.count("\n", 0, block.start(1)) + 1, block[1]
+
+
+def examples(page: Path) -> Iterator[str]:
+    for line, block in blocks(page):
         name = re.sub(r"\W", "_", f"{page.stem}_line_{line}")
-        code = re.sub(r"^#include.*", "", block[1], flags=re.MULTILINE)
+        code = re.sub(r"^#include.*", "", block, flags=re.MULTILINE)
         check = "DOC_CHECK(fit);\n" if "auto fit =" in code else ""
         yield f'DOC_EXAMPLE({name}) {{\n#line {line} "{page.as_posix()}"\n{code}{check}}}\n'
 

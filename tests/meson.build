@@ -9,7 +9,8 @@ endif
 # For any Boost.Test program: main(), the helpers in support/, and the library.
 unit_test_dep = declare_dependency(
   dependencies: [semisup_io_dep, boost_test],
-  link_with: static_library('test_main', 'main.cpp', dependencies: boost_test))
+  link_with: static_library('test_main', 'main.cpp', 'support/allocation_count.cpp',
+    dependencies: boost_test))
 
 # `meson test` builds the unit tests that it runs; `ninja` alone does not.
 # Program -> sources. A program is one translation unit, because parsing Eigen and Boost and
@@ -25,9 +26,9 @@ unit_tests = {
     'strategy/consistency_test.cpp',
     'strategy/edge_cases_test.cpp',
     'strategy/saas_test.cpp',
-    'support/allocation_count.cpp',
     'training/custom_policies_test.cpp',
     'training/errors_test.cpp',
+    'training/exported_test.cpp',
     'training/memory_test.cpp',
     'training/observer_test.cpp',
     'training/repeatability_test.cpp',
@@ -64,6 +65,17 @@ subdir('classical')
 subdir('table')
 subdir('saved')
 
+# For the tests that compile programs themselves.
+compiler_command = cpp.cmd_array() + [
+  '-I' + meson.project_source_root() / 'include',
+  '-isystem', eigen.get_variable(pkgconfig: 'prefix') / 'include/eigen3',
+]
+
 subdir('backend/cudnn')
 subdir('cli')
 subdir('compile_fail')
+subdir('docs')
+if semisup_cli.found()
+  subdir('consumers')
+  subdir('embedded')
+endif

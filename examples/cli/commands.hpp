@@ -78,6 +78,13 @@ struct PredictCommand {
   bool json{false};
 };
 
+struct ExportCommand {
+  Path model;
+  Path header;
+  std::string name{"exported"};
+  bool overwrite{false};
+};
+
 struct BenchCommand {
   Timing timing{};
   BackendChoice backend{};
@@ -87,6 +94,7 @@ struct BenchCommand {
 Status run(const FitCommand& command);
 Status run(const CompareCommand& command);
 Status run(const PredictCommand& command);
+Status run(const ExportCommand& command);
 Status run(const BenchCommand& command);
 
 }  // namespace cli

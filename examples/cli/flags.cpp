@@ -21,6 +21,17 @@ std::vector<int> parse_sides(const std::string& flag, const std::string& text, c
   return sides;
 }
 
+template <class Target>
+CLI::Option* add_shape(CLI::App* app, Target& shape, const std::string& help) {
+  const auto parse = [&shape](const std::string& text) {
+    const auto sides =
+        parse_sides("--shape", text, R"((?:([1-9]\d{0,8})x([1-9]\d{0,8})x)?([1-9]\d{0,8}))",
+                    "write it as 32x32x3, or as 784 for flat rows");
+    shape = Shape{larger(sides[0], 1), larger(sides[1], 1), sides[2]};
+  };
+  return app->add_option_function<std::string>("--shape", parse, help);
+}
+
 void add_running(CLI::App* app, BackendChoice& backend, int& threads, bool& json) {
   app->option_defaults()->group("Running");
   app->add_option("--backend", backend.name, "For networks")
@@ -69,6 +80,8 @@ void add_data(CLI::App* app, Scopes& scopes, DataChoice& data) {
     data.reading.image_width = sides[1] > 0 ? sides[1] : sides[0];
   };
   app->add_option_function<std::string>("--image-size", size, "As 32, or HEIGHTxWIDTH");
+  add_shape(app, data.reading.row_shape,
+            "Read a table's rows as images (8x8x1) or sensor windows (1xSTEPSxCHANNELS)");
   scopes.only_with("a graph strategy", &Training::uses_graph, [&] {
     app->add_option("--graph", data.graph, "Edges among the rows, in Matrix Market format");
   });
@@ -271,17 +284,19 @@ CLI::App* add_predict(CLI::App& app, PredictCommand& command) {
   return predict;
 }
 
+CLI::App* add_export(CLI::App& app, ExportCommand& command) {
+  CLI::App* flags = app.add_subcommand("export", "Write a saved model as C++ constant data");
+  flags->add_option("MODEL", command.model, "From `semisup fit --out`")->required();
+  flags->add_option("--header", command.header, "The file to write")->required();
+  flags->add_option("--namespace", command.name, "Default: exported");
+  flags->add_flag("--overwrite", command.overwrite, "Replace a file that exists");
+  return flags;
+}
+
 CLI::App* add_bench(CLI::App& app, BenchCommand& command) {
   CLI::App* bench = app.add_subcommand("bench", "Time whole training steps on random data");
   Timing& timing = command.timing;
-  const auto shape = [&timing](const std::string& text) {
-    const auto sides =
-        parse_sides("--shape", text, R"((?:([1-9]\d{0,8})x([1-9]\d{0,8})x)?([1-9]\d{0,8}))",
-                    "write it as 32x32x3, or as 784 for flat rows");
-    timing.shape = {larger(sides[0], 1), larger(sides[1], 1), sides[2]};
-  };
-  bench->add_option_function<std::string>("--shape", shape, "As 32x32x3, or 784 for flat rows")
-      ->required();
+  add_shape(bench, timing.shape, "As 32x32x3, or 784 for flat rows")->required();
   bench->add_option("--batch", timing.batch, "Default: 100");
   bench->add_option("--seconds", timing.seconds, "How long to time. Default: 3")
       ->check(CLI::Range{0.0, 3600.0});

@@ -10,6 +10,7 @@ namespace cli {
 CLI::App* add_fit(CLI::App& app, FitCommand& command);
 CLI::App* add_compare(CLI::App& app, CompareCommand& command);
 CLI::App* add_predict(CLI::App& app, PredictCommand& command);
+CLI::App* add_export(CLI::App& app, ExportCommand& command);
 CLI::App* add_bench(CLI::App& app, BenchCommand& command);
 
 }  // namespace cli

@@ -30,15 +30,18 @@ int main(int count, char** arguments) {
   cli::FitCommand fit;
   cli::CompareCommand compare;
   cli::PredictCommand predict;
+  cli::ExportCommand to_export;
   cli::BenchCommand bench;
   const CLI::App* fit_flags = cli::add_fit(app, fit);
   const CLI::App* compare_flags = cli::add_compare(app, compare);
   const CLI::App* predict_flags = cli::add_predict(app, predict);
+  const CLI::App* export_flags = cli::add_export(app, to_export);
   cli::add_bench(app, bench);
   try {
     app.parse(count, arguments);
     if (fit_flags->parsed()) return exit_status(cli::run(fit));
     if (compare_flags->parsed()) return exit_status(cli::run(compare));
+    if (export_flags->parsed()) return exit_status(cli::run(to_export));
     return exit_status(predict_flags->parsed() ? cli::run(predict) : cli::run(bench));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : bad_usage_or_input;

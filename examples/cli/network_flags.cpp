@@ -28,7 +28,8 @@ void apply_preset(const FastPreset& preset, Training& training) {
   const Sgd& sgd = preset.optimizer;
   options.optimizer.sgld = {.learning_rate = sgd.learning_rate,
                             .momentum = sgd.momentum,
-                            .weight_decay = sgd.weight_decay};
+                            .weight_decay = sgd.weight_decay,
+                            .nesterov = sgd.nesterov};
 }
 
 void add_saas(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
@@ -162,7 +163,8 @@ void add_augmentation(CLI::App* app, Scopes& scopes, NetworkOptions& options) {
       {"--cutout", &Limits::cutout},
       {"--fill", &Limits::fill},
       {"--noise", &Limits::noise},
-      {"--masking", &Limits::masking}};
+      {"--masking", &Limits::masking},
+      {"--amplitude", &Limits::amplitude}};
   for (const auto& [flag, amount] : amounts) app->add_option_function<float>(flag, setter(amount));
   app->add_flag("--zca,!--no-zca", options.whitening.enabled, "Whiten the samples");
   scopes.only_with(

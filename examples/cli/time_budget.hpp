@@ -10,7 +10,8 @@ inline Status fit_to_budget(Training& training, const Dataset& data, const Backe
   if (training.model.name == "mlp" || training.model.name == "conv-large")
     return invalid_option("--preset fast takes deep-cnn, small-cnn or resnet18");
   NetworkOptions& options = training.network;
-  options.augmentation = FastPreset::for_shape(data.samples.shape).augmentation;
+  const FastPreset preset = FastPreset::for_shape(data.samples.shape);
+  options.augmentation = preset.augmentation;
   for (const auto& adjust : options.augmentation_flags) adjust(options.augmentation);
   if (options.budget.steps) {
     if (!options.minutes) return {};
@@ -30,7 +31,7 @@ inline Status fit_to_budget(Training& training, const Dataset& data, const Backe
   };
   const std::optional<int> width = training.model.width;
   const Result<RunSize> size =
-      size_for_seconds(60 * options.minutes.value_or(5), data, width.value_or(DeepCnn{}.width),
+      size_for_seconds(60 * options.minutes.value_or(5), data, width.value_or(preset.model.width),
                        width.value_or(FastPreset::max_width), fit);
   SEMISUP_TRY(size);
   training.model.width = size->width;

@@ -1,21 +1,11 @@
 #pragma once
 
-#include <chrono>
+#include <semisup/core/stopwatch.hpp>
 #include <semisup/observe/progress_bar.hpp>
 
 #include "training.hpp"
 
 namespace cli {
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>{std::chrono::steady_clock::now() - start_}.count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_{std::chrono::steady_clock::now()};
-};
 
 /// The progress bar, the history and the timer, as far as they were asked for.
 struct Watcher {

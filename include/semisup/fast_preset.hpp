@@ -20,6 +20,7 @@ struct FastPreset {
   static constexpr FastPreset for_shape(Shape shape) {
     FastPreset preset;
     if (shape.channels < 3) return preset;
+    preset.model.width = 32;
     preset.augmentation = {.shift = 0.125F,
                            .warp_share = 0.3F,
                            .wave = 0,

@@ -3,6 +3,7 @@
 // The core: it needs Eigen and the standard library alone. Include model/zca.hpp, io/ and
 // observe/ yourself when you want them.
 #include <semisup/data/split.hpp>
+#include <semisup/exported.hpp>
 #include <semisup/fast_preset.hpp>
 #include <semisup/model/multinomial_mixture.hpp>
 #include <semisup/presets.hpp>

@@ -9,6 +9,7 @@ classical_examples = custom_target(input: classical_pages, output: 'classical_ex
 
 classical_tests = executable('classical-tests', classical_examples,
   files(
+    'arena_test.cpp',
     'docs_test.cpp',
     'every_strategy_test.cpp',
     'graph_test.cpp',

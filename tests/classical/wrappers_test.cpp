@@ -85,9 +85,12 @@ BOOST_AUTO_TEST_CASE(top_k_takes_the_most_confident_and_top_per_class_fills_quot
   const std::vector guesses{0, 0, 1, 0, 1};
   const std::vector shares{0.5F, 0.5F};
   const auto chosen = [&](auto selection, const std::vector<int>& taken) {
-    std::vector<int> rows = selection.choose({probabilities, guesses, 2, shares, taken});
+    std::vector<int> positions = counting(5);
+    std::vector<int> counters(2);
+    const std::span<int> rows = selection.choose(
+        {{probabilities.data(), 5, 2}, guesses, 2, shares, taken, positions, counters});
     std::ranges::sort(rows);
-    return rows;
+    return std::vector(rows.begin(), rows.end());
   };
   BOOST_TEST(equal(chosen(TopK{}, {0, 0}), {1, 3}));
   BOOST_TEST(equal(chosen(TopPerClass{}, {0, 0}), {1, 2}));

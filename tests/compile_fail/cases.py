@@ -43,6 +43,7 @@ CASES = {
     fit("Em{}, LinearSvm{}"): "Em needs a mixture",
     fit("Tsvm{}, LogisticRegression{}"): "Tsvm's model must be LinearSvm{}.",
     "(void)Trainer{Harmonic{}}.fit_in({}, {});": "call fit(), not fit_in().",
+    "(void)Trainer{SelfTraining{}}.fit_in({}, {});": "call fit(), not fit_in().",
     "Trainer unused{Saas{}, Sgd{}, Sgd{}};": "more than one optimizer",
     "(void)Trainer{Sgd{}}.workspace_bytes({});": "the trainer has no strategy",
     "Eigen::MatrixXi whole; view(whole);": "samples must hold std::uint8_t, float or double.",

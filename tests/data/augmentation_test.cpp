@@ -175,6 +175,33 @@ BOOST_AUTO_TEST_CASE(flat_rows_get_noise_in_their_own_unit_and_lose_a_share_of_f
   BOOST_TEST(near(moments(noise).variance, 0.25, 0.01));
 }
 
+BOOST_AUTO_TEST_CASE(sensor_windows_get_jitter_a_gain_and_a_shift) {
+  constexpr int steps = 20;
+  std::vector<float> values(400 * steps);
+  for (std::size_t k = 0; k < values.size(); ++k) values[k] = 50 * static_cast<float>(k % steps);
+  const Samples samples = view(values, {1, steps, 1});
+  const Values clean = augmented(NoAugmentation{}, samples);
+
+  Values jitter = augmented(StrongAugmentation{.shift = 0, .noise = 0.5F, .amplitude = 0}, samples);
+  for (Index k = 0; k < jitter.count(); ++k) jitter[k] -= clean[k];
+  BOOST_TEST(near(moments(jitter).variance, 0.25, 0.02));
+
+  const Values scaled =
+      augmented(StrongAugmentation{.shift = 0, .noise = 0, .amplitude = 0.3F}, samples);
+  const Values moved =
+      augmented(StrongAugmentation{.shift = 0.1F, .noise = 0, .amplitude = 0}, samples);
+  Values gains;
+  std::set<long> shifts;
+  for (Index first = 0; first < clean.count(); first += steps) {
+    gains.push_back(std::log(scaled[first] / clean[first]));
+    BOOST_TEST(near(std::log(scaled[first + 15] / clean[first + 15]), gains.back(), 1e-5));
+    shifts.insert(std::lround((moved[first + 10] - clean[10]) / (clean[1] - clean[0])));
+  }
+  BOOST_TEST(near(std::ranges::min(gains), -0.3, 0.01));
+  BOOST_TEST(near(std::ranges::max(gains), 0.3, 0.01));
+  BOOST_TEST(equal(shifts, {-2, -1, 0, 1, 2}));
+}
+
 BOOST_AUTO_TEST_CASE(bad_options_are_named) {
   BOOST_TEST(
       refuses_option(StrongAugmentation{.zoom = -1}.resolve({}), "zoom must be from 0 to 1"));

@@ -7,6 +7,18 @@ namespace semisup {
 
 SEMISUP_POLICY_KIND(ClassPriorKind, "class prior", "keep one");
 
+/// Writes the weights over their sum.
+inline Status write_shares(std::span<const float> weights, std::span<float> shares) {
+  if (weights.size() != shares.size() || !std::ranges::all_of(weights, is_positive)) {
+    return invalid_option("the class prior needs a weight above 0 for each of the ", shares.size(),
+                          " classes");
+  }
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  std::ranges::transform(weights, shares.begin(),
+                         [&](float weight) { return static_cast<float>(weight / total); });
+  return {};
+}
+
 /// The classes' sizes among the unlabeled rows, if you know them.
 struct ClassPrior {
   using Kind = ClassPriorKind;
@@ -17,14 +29,20 @@ struct ClassPrior {
   /// The weights over their sum.
   [[nodiscard]] Result<std::vector<float>> shares(int classes) const {
     if (weights.empty()) return weights;
-    if (std::ssize(weights) != classes || !std::ranges::all_of(weights, is_positive)) {
-      return invalid_option("the class prior needs a weight above 0 for each of the ", classes,
-                            " classes");
-    }
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    std::vector<float> result = weights;
-    for (float& weight : result) weight = static_cast<float>(weight / total);
+    std::vector<float> result = filled(classes, 0.F);
+    SEMISUP_TRY(write_shares(weights, result));
     return result;
+  }
+};
+
+/// A ClassPrior that needs no heap. The weights must outlive the trainer.
+struct ClassPriorView {
+  using Kind = ClassPriorKind;
+
+  std::span<const float> weights{};
+
+  [[nodiscard]] Result<std::vector<float>> shares(int classes) const {
+    return ClassPrior{{weights.begin(), weights.end()}}.shares(classes);
   }
 };
 
@@ -39,7 +57,8 @@ inline std::vector<float> shares_of(std::span<const int> classes, int class_coun
 }
 
 /// Adds an offset to each column of `scores`, so that the rows' best columns have `shares`.
-inline void match_shares(Matrix& scores, std::span<const float> shares) {
+SEMISUP_ON_DEMAND
+void match_shares(Matrix& scores, std::span<const float> shares) {
   // Enough rows to place a class of one in a thousand.
   Matrix sample =
       picked_rows(scores, sample_rows(scores.rows(), 20'000, {.purpose = Purpose::order}));

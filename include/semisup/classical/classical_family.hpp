@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/backend/eigen_cpu.hpp>
+#include <semisup/classical/arena_family.hpp>
 #include <semisup/classical/classical_fit.hpp>
 #include <semisup/classical/scaling.hpp>
 #include <semisup/classical/task.hpp>
@@ -39,26 +40,39 @@ class ClassicalFamily {
   }
 
   template <class Policies>
-  static constexpr Result<std::uint64_t> workspace_bytes(const Problem& /*problem*/,
-                                                         const Policies& /*policies*/) {
-    return invalid_option("this strategy takes its memory from the heap, not from an arena");
+  static constexpr Result<std::uint64_t> workspace_bytes(
+      [[maybe_unused]] const Problem& problem, [[maybe_unused]] const Policies& policies) {
+    if constexpr (in_arena::Runs<Policies>) {
+      return in_arena::workspace_bytes(problem, policies);
+    } else {
+      return invalid_option("this trainer takes its memory from the heap, not from an arena");
+    }
+  }
+
+  template <class Policies>
+  static auto fit(const Dataset& data, const Problem& problem, Policies& policies,
+                  const FitOptions& options, std::span<std::byte> arena) {
+    static_assert(in_arena::Runs<Policies>,
+                  "semisup: this trainer takes its memory from the heap (docs/embedded.md lists "
+                  "those that do not); call fit(), not fit_in().");
+    if constexpr (in_arena::Runs<Policies>) {
+      const Status checked = check_options(options);
+      return checked ? in_arena::fit(data, problem, policies, options, arena) : checked.error();
+    } else {
+      return Status{};
+    }
   }
 
   template <class Policies>
   using SolutionOf = ValueOf<decltype(std::declval<PolicyOf<Policies, StrategyKind>>().solve(
       std::declval<const Task&>(), std::declval<const Policies&>()))>;
 
-  template <class Policies, class Source>
+  template <class Policies>
   static auto fit(const Dataset& data, const Problem& problem, Policies& policies,
-                  const FitOptions& options, Source /*arena*/)
+                  const FitOptions& options, OwnArena /*arena*/)
       -> Result<ClassicalFit<decltype(SolutionOf<Policies>::model)>> {
     using Fit = ClassicalFit<decltype(SolutionOf<Policies>::model)>;
-    static_assert(
-        std::same_as<Source, OwnArena>,
-        "semisup: this strategy takes its memory from the heap; call fit(), not fit_in().");
-    if (!options.initial_weights.empty()) {
-      return invalid_option("initial_weights is for strategies that train one network");
-    }
+    SEMISUP_TRY(check_options(options));
     SEMISUP_TRY(HostBlock::check_fits(least_bytes(data, problem)));
     const Result<int> threads = thread_count(policies.template get<BackendKind>());
     SEMISUP_TRY(threads);
@@ -95,10 +109,10 @@ class ClassicalFamily {
   }
 
  private:
-  /// These strategies have no arrays to show an observer.
-  struct NoState {
-    void visit(const auto& /*visitor*/) const {}
-  };
+  static Status check_options(const FitOptions& options) {
+    if (options.initial_weights.empty()) return {};
+    return invalid_option("initial_weights is for strategies that train one network");
+  }
 
   template <class Model>
   static constexpr bool takes_raw = wants_raw_values<Model> || NetworkModel<Model>;

@@ -48,14 +48,7 @@ class Context {
   Status report(std::string_view phase, int round, int rounds, double loss,
                 std::span<const float> class_shares = {}) const {
     if (!listener_) return {};
-    return listener_({.phase = phase,
-                      .round = round,
-                      .rounds = rounds,
-                      .step = round + 1,
-                      .steps = rounds,
-                      .loss = static_cast<float>(loss),
-                      .done = static_cast<float>(round + 1) / static_cast<float>(rounds),
-                      .class_shares = class_shares});
+    return listener_(Progress::of_round(phase, round, rounds, loss, class_shares));
   }
 
  private:

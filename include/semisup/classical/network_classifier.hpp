@@ -30,25 +30,30 @@ class NetworkClassifier {
   using Fit = ValueOf<decltype(std::declval<Trainer<Supervised, Policies...>>().fit({}))>;
   using Fitted = FittedNetwork<Fit>;
 
+  /// It learns from a data set's labeled rows, and leaves the others alone.
+  [[nodiscard]] constexpr auto trainer(std::span<const float> row_weights = {}) const {
+    Supervised training = training_;
+    training.row_weights = row_weights;
+    training.labels_pool = false;
+    return policies_.all.apply(
+        [&](const Policies&... all) { return Trainer<Supervised, Policies...>{training, all...}; });
+  }
+
   [[nodiscard]] Result<Fitted> fit(const Examples& examples) const {
     const std::vector<Label> labels{examples.classes.begin(), examples.classes.end()};
     std::vector<float> weights{examples.weights.begin(), examples.weights.end()};
     const double mean =
         std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
     for (float& weight : weights) weight /= static_cast<float>(mean);
-    Supervised training = training_;
-    training.row_weights = weights;
     const RandomBits bits = examples.context.next_key().bits(0);
-    auto network = std::make_from_tuple<Trainer<Supervised, Policies...>>(
-                       std::tuple_cat(std::tuple{training}, policies_))
-                       .fit({examples.rows.samples(), labels}, {.seed = bits.word[0]});
+    auto network = trainer(weights).fit({examples.rows.samples(), labels}, {.seed = bits.word[0]});
     SEMISUP_TRY(network);
     return Fitted{std::make_shared<Fit>(std::move(*network))};
   }
 
  private:
   Supervised training_;
-  std::tuple<Policies...> policies_;
+  PolicySet<Policies...> policies_;
 };
 
 }  // namespace semisup

@@ -26,11 +26,13 @@ struct NystromMap {
     return map;
   }
 
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Features operator()(const Features& features) const {
     return Features{whitening(Features{kernel(features)})};
   }
 
  private:
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Matrix kernel(const Features& features) const {
     Matrix values = landmarks.squared_distances(features);
     values = (-gamma * values.array()).max(-30.F).exp();

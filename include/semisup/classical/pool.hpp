@@ -1,7 +1,8 @@
 #pragma once
 
-#include <semisup/classical/pool_shares.hpp>
+#include <semisup/classical/class_prior.hpp>
 #include <semisup/classical/selection.hpp>
+#include <semisup/core/arena.hpp>
 #include <semisup/training/descent.hpp>
 
 namespace semisup {
@@ -15,121 +16,160 @@ consteval bool check_selection() {
   return selects;
 }
 
+/// How fast a pool is taken.
+struct Pace {
+  std::optional<int> per_round;
+  std::optional<int> rounds;
+  /// The rounds in which the defaults take the whole pool.
+  int default_rounds;
+  /// How many times Pool::take() is called in a round.
+  int teachers;
+};
+
 /// The unlabeled rows that self-training and co-training have not yet taken.
 template <class Select>
 class Pool {
  public:
   static constexpr bool revises = requires { requires Select::revises; };
+  static constexpr bool balances_classes = requires { requires Select::balances_classes; };
 
-  struct Pace {
-    std::optional<int> per_round;
-    std::optional<int> rounds;
-    /// The rounds in which the defaults take the whole pool.
-    int default_rounds;
-    /// How many times take() is called in a round.
-    int teachers;
-  };
+  constexpr Pool(Arena& arena, const Select& selection, int size, int classes)
+      : selection_{selection},
+        rows_{arena.take_span<int>(size)},
+        marks_{arena.take<Marks>(size)},
+        eligible_{arena.take<int>(size)},
+        guesses_{arena.take<int>(size)},
+        positions_{arena.take<int>(size)},
+        counters_{arena.take_span<int>(classes)},
+        taken_{arena.take_span<int>(classes)},
+        shares_{arena.take_span<float>(balances_classes ? classes : 0)},
+        taken_shares_{arena.take_span<float>(classes)} {}
 
-  static Result<Pool> make(const Task& task, const Select& selection, const ClassPrior& prior,
-                           Pace pace) {
-    Pool pool{task, selection};
-    const auto size = static_cast<int>(task.unlabeled.size());
-    const int for_each_teacher = static_cast<int>(0.9 * size) / pace.teachers;
-    pool.rounds_ = pace.rounds.value_or(pace.default_rounds);
-    SEMISUP_TRY(check_count("rounds", pool.rounds_, max_steps));
-    pool.per_round_ = pace.per_round.value_or(larger(for_each_teacher / pool.rounds_, 1));
-    SEMISUP_TRY(check_count("per_round", pool.per_round_, INT32_MAX / 2));
-    if (pace.per_round && !pace.rounds) {
-      pool.rounds_ = larger(ceil_div(for_each_teacher, pool.per_round_), 1);
-    }
-    if constexpr (requires { requires Select::balances_classes; }) {
-      Result<std::vector<float>> shares = pool_shares(task, prior);
-      SEMISUP_TRY(shares);
-      pool.shares_ = std::move(*shares);
-    } else if (!prior.weights.empty()) {
+  /// `guess_shares(shares)` writes the classes' shares if they are needed and `prior` is empty.
+  template <class GuessShares>
+  Status start(std::span<const int> rows, Pace pace, std::span<const float> prior,
+               const GuessShares& guess_shares) {
+    std::ranges::copy(rows, rows_.begin());
+    const int for_each_teacher =
+        static_cast<int>(0.9 * static_cast<double>(rows.size())) / pace.teachers;
+    rounds_ = pace.rounds.value_or(pace.default_rounds);
+    SEMISUP_TRY(check_count("rounds", rounds_, max_steps));
+    per_round_ = pace.per_round.value_or(larger(for_each_teacher / rounds_, 1));
+    SEMISUP_TRY(check_count("per_round", per_round_, INT32_MAX / 2));
+    if (pace.per_round && !pace.rounds) rounds_ = larger(ceil_div(for_each_teacher, per_round_), 1);
+    if constexpr (balances_classes) {
+      return prior.empty() ? guess_shares(shares_) : write_shares(prior, shares_);
+    } else {
+      if (prior.empty()) return {};
       return invalid_option("this selection does not balance classes, so it takes no class prior");
     }
-    return pool;
   }
 
   [[nodiscard]] int rounds() const { return rounds_; }
   /// Rising.
   [[nodiscard]] std::span<const int> rows() const { return rows_; }
+  /// Whether the rounds so far found nothing to take.
+  [[nodiscard]] bool was_of_no_use() const { return !rows_.empty() && total_taken() == 0; }
 
   /// Each class's share of the rows that were taken.
-  [[nodiscard]] std::vector<float> taken_shares() const {
-    std::vector<float> shares{taken_.begin(), taken_.end()};
-    const float total = std::accumulate(shares.begin(), shares.end(), 0.F);
-    for (float& share : shares) share /= total;
-    return shares;
+  [[nodiscard]] std::span<const float> taken_shares() {
+    const auto total = static_cast<float>(total_taken());
+    std::ranges::transform(taken_, taken_shares_.begin(),
+                           [&](int count) { return static_cast<float>(count) / total; });
+    return taken_shares_;
   }
 
-  /// Chooses among `eligible`, which are positions in rows() and in `probabilities`, and adds the
-  /// chosen to `lesson`. They stay in rows() until end_round().
-  Status take(const Matrix& probabilities, std::vector<int> eligible, Lesson& lesson) {
-    if constexpr (revises) {
-      lesson = task_->labeled;
-    } else {
-      std::erase_if(eligible, [&](int member) { return chosen_[member] != 0; });
-    }
-    const Matrix own = picked_rows(probabilities, eligible);
-    const std::vector<int> guesses = best_columns(own);
-    const Candidates candidates{own, guesses, per_round_, shares_, taken_};
-    Result<std::vector<int>> chosen = selection_.choose(candidates);
+  /// Keeps a position in rows() from being chosen in this round.
+  void bar(int member) { marks_[member].barred = true; }
+
+  /// Chooses rows by `probabilities`, which has one for each of rows() and is used up, and teaches
+  /// them to `learner`. They stay in rows() until end_round().
+  template <class Learner>
+  Status take(MatrixView<float> probabilities, Learner& learner) {
+    if constexpr (revises) learner.forget_guesses();
+    const Candidates candidates = gather(probabilities);
+    using Positions =
+        std::conditional_t<Chooses<Select, std::span<int>>, std::span<int>, std::vector<int>>;
+    Result<Positions> chosen = selection_.choose(candidates);
     SEMISUP_TRY(chosen);
     std::ranges::sort(*chosen);
     for (int before = -1; const int at : *chosen) {
-      if (at <= std::exchange(before, at) || at >= std::ssize(eligible)) {
+      if (at <= std::exchange(before, at) || at >= std::ssize(candidates.guesses)) {
         return invalid_option("the selection chose a candidate twice, or one that does not exist");
       }
-      lesson.add(rows_[eligible[at]], guesses[at], revises ? candidates.confidence(at) : 1);
-      ++taken_[guesses[at]];
-      chosen_[eligible[at]] = 1;
+      learner.teach(rows_[eligible_[at]], guesses_[at], revises ? candidates.confidence(at) : 1);
+      ++taken_[guesses_[at]];
+      marks_[eligible_[at]].chosen = true;
     }
     return {};
   }
 
   /// Removes the chosen rows, and tells whether there were any.
   bool end_round() {
-    const bool any = std::ranges::count(chosen_, 1) > 0;
-    if constexpr (!revises) {
-      std::vector<int> left = counting(std::ssize(rows_));
-      std::erase_if(left, [&](int member) { return chosen_[member] != 0; });
-      rows_ = picked(rows_, left);
+    bool any = false;
+    std::size_t left = 0;
+    for (std::size_t member = 0; member < rows_.size(); ++member) {
+      const bool chosen = std::exchange(marks_[member], {}).chosen;
+      any |= chosen;
+      if (revises || !chosen) rows_[left++] = rows_[member];
     }
-    chosen_.assign(rows_.size(), 0);
-    if (!any && std::ranges::max(taken_) == 0) {
-      task_->context.remarks.used_unlabeled = false;
-      task_->context.note("no unlabeled row was selected, so the result is a supervised one");
-    }
+    rows_ = rows_.first(left);
     return any;
   }
 
  private:
-  Pool(const Task& task, const Select& selection)
-      : task_{&task},
-        selection_{selection},
-        rows_{task.unlabeled},
-        chosen_(rows_.size()),
-        taken_(task.classes) {}
+  struct Marks {
+    bool barred;
+    bool chosen;
+  };
 
-  const Task* task_;
+  [[nodiscard]] std::int64_t total_taken() const {
+    return std::accumulate(taken_.begin(), taken_.end(), std::int64_t{});
+  }
+
+  /// Moves the rows that may be chosen to the top.
+  Candidates gather(MatrixView<float> probabilities) {
+    int count = 0;
+    for (int member = 0; member < probabilities.rows; ++member) {
+      if (marks_[member].barred || (marks_[member].chosen && !revises)) continue;
+      if (count < member) std::ranges::copy(probabilities[member], probabilities[count].begin());
+      eligible_[count] = member;
+      guesses_[count] = argmax(probabilities[count]);
+      positions_[count] = count;
+      ++count;
+    }
+    std::ranges::fill(counters_, 0);
+    return {{probabilities.data, count, probabilities.columns},
+            {guesses_, guesses_ + count},
+            per_round_,
+            shares_,
+            taken_,
+            {positions_, positions_ + count},
+            counters_};
+  }
+
   Select selection_;
-  std::vector<int> rows_;
-  std::vector<std::uint8_t> chosen_;
-  std::vector<int> taken_;
-  std::vector<float> shares_;
+  std::span<int> rows_;
+  Marks* marks_;
+  /// These three have an entry for each candidate.
+  int* eligible_;
+  int* guesses_;
+  int* positions_;
+  std::span<int> counters_;
+  std::span<int> taken_;
+  std::span<float> shares_;
+  std::span<float> taken_shares_;
   int per_round_{};
   int rounds_{};
 };
 
 /// The mean of -log(confidence): what these strategies report as their loss.
-inline double mean_doubt(const Matrix& probabilities) {
+inline double mean_doubt(MatrixView<float> probabilities) {
   double sum = 0;
-  for (Index row = 0; row < probabilities.rows(); ++row) {
-    sum -= std::log(probabilities(row, best_column(probabilities, row)));
+  for (int row = 0; row < probabilities.rows; ++row) {
+    sum -= std::log(probabilities[row][argmax(probabilities[row])]);
   }
-  return sum / static_cast<double>(larger<Index>(probabilities.rows(), 1));
+  return sum / larger(probabilities.rows, 1);
 }
 
 }  // namespace semisup

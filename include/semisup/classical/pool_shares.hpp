@@ -33,8 +33,8 @@ inline Task sample_of(const Task& task) {
 /// method agree that more than a few percent of the pool are elsewhere: then the graph method's
 /// shares.
 template <class Linear = LogisticRegression, class OnGraph = Poisson>
-Result<std::vector<float>> pool_shares(const Task& task, const ClassPrior& prior) {
-  if (!prior.weights.empty()) return prior.shares(task.classes);
+Result<std::vector<float>> pool_shares(const Task& task, std::span<const float> prior = {}) {
+  if (!prior.empty()) return ClassPriorView{prior}.shares(task.classes);
   std::vector<float> shares = shares_of(task.labeled.classes, task.classes);
   if (task.unlabeled.empty()) return shares;
   Context quiet;

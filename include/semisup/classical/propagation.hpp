@@ -14,6 +14,7 @@ struct Model {
   /// For every training row. A labeled row has its label.
   Matrix probabilities;
 
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Matrix predict_proba(const Features& features) const {
     return normalized_rows(mean_over_links(*search.links(features, false), probabilities));
   }
@@ -32,13 +33,15 @@ struct Options {
 };
 
 /// Probabilities from scores whose winner leads by about 1.
-inline Matrix from_leads(const Matrix& scores) {
+SEMISUP_ON_DEMAND
+Matrix from_leads(const Matrix& scores) {
   return softmax((3 + std::log(static_cast<float>(scores.cols()))) * scores);
 }
 
 /// Turns the solver's scores into probabilities, island by island.
 class Decision {
  public:
+  SEMISUP_ON_DEMAND
   Decision(const SparseMatrix& edges, const Scores& scores, const Options& options)
       : scores_{scores}, options_{options}, levels_{scores.direction} {
     for (Index node = 0; node < levels_.rows(); ++node) levels_.row(node) *= scores.size[node];
@@ -63,6 +66,7 @@ class Decision {
   }
 
  private:
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Matrix from_signed(Matrix direction, const Island& island) const {
     std::vector<float> sizes = picked(scores_.size, island.nodes);
     std::ranges::nth_element(sizes, sizes.begin() + std::ssize(sizes) / 2);
@@ -79,8 +83,8 @@ class Decision {
   Matrix around_;
 };
 
-inline void match_prior(Matrix& probabilities, std::span<const int> rows,
-                        std::span<const float> prior) {
+SEMISUP_ON_DEMAND
+void match_prior(Matrix& probabilities, std::span<const int> rows, std::span<const float> prior) {
   Matrix scores = (picked_rows(probabilities, rows).array() + 1e-30F).log();
   match_shares(scores, prior);
   scores = softmax(std::move(scores));

@@ -27,7 +27,8 @@ inline Matrix surroundings(const SparseMatrix& edges, const Matrix& values) {
 }
 
 /// For each class, the median of `around` over its labels.
-inline Matrix typical_scores(const Matrix& around, const Island& island) {
+SEMISUP_ON_DEMAND
+Matrix typical_scores(const Matrix& around, const Island& island) {
   const Index count = std::ssize(island.classes);
   Matrix typical(count, count);
   for (Index k = 0; k < count; ++k) {
@@ -43,7 +44,8 @@ inline Matrix typical_scores(const Matrix& around, const Island& island) {
 
 /// Rows of shares, with less weight for a class whose scores pile up around its labels: that shows
 /// how little room the class has.
-inline Matrix thinned(Matrix shares, const Matrix& typical) {
+SEMISUP_ON_DEMAND
+Matrix thinned(Matrix shares, const Matrix& typical) {
   for (Index k = 0; k < shares.cols(); ++k) {
     const float crowding = larger(typical(k, k) / typical.trace(), 1e-6F);
     shares.col(k) /= crowding * crowding;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/data/column_rule.hpp>
 #include <semisup/numeric/features.hpp>
 
 namespace semisup {
@@ -7,17 +8,7 @@ namespace semisup {
 /// Turns samples into features, as Scaling fitted it. The arithmetic is in double, so a column
 /// with a large offset keeps its detail.
 struct Scaler {
-  struct Column {
-    double low{-std::numeric_limits<double>::infinity()};
-    double high{std::numeric_limits<double>::infinity()};
-    double offset{};
-    double factor{1};
-    int view{};
-
-    [[nodiscard]] double operator()(double value) const {
-      return (clamped(value, low, high) - offset) * factor;
-    }
-  };
+  using Column = ColumnRule;
 
   struct View {
     double factor{1};

@@ -21,6 +21,7 @@ struct ColumnExtent {
   [[nodiscard]] double range() const { return high - low; }
 
   /// The middle 99% of the sample. Its width is 0 for a column that seldom varies.
+  SEMISUP_ON_DEMAND
   [[nodiscard]] std::pair<double, double> bulk() {
     if (sample.empty()) return {};
     const Index tail = std::ssize(sample) / 200;
@@ -107,6 +108,7 @@ struct Scaling {
   }
 
  private:
+  SEMISUP_ON_DEMAND
   Method fit_columns(const Samples& samples, std::span<const int> columns,
                      std::span<detail::ColumnExtent> survey, Scaler& scaler) const {
     std::vector<double> widths;
@@ -122,12 +124,10 @@ struct Scaling {
       scaler.columns[column].low = low - 3 * (high - low);
       scaler.columns[column].high = high + 3 * (high - low);
     }
-    // Columns in one unit differ in width too: principal components by about the root of their
-    // count.
     const auto count = static_cast<double>(columns.size());
     const double widest = std::ranges::max(widths);
     const bool flat = samples.shape.is_flat();
-    const bool mixed = flat && widest / (2 * std::sqrt(count)) > narrowest;
+    const bool mixed = flat && have_mixed_units(narrowest, widest, std::ssize(columns));
     const bool mostly_zero = flat && 10 * nonzero < count * static_cast<double>(samples.rows);
     const Method guess = mixed ? Method::columns : mostly_zero ? Method::unit_rows : Method::whole;
     const Method chosen = method == Method::automatic ? guess : method;

@@ -40,7 +40,7 @@ consteval bool check() {
 
 /// `model` as a classifier.
 template <class Model, class Policies>
-auto classifier(const Model& model, const Policies& policies) {
+constexpr auto classifier(const Model& model, const Policies& policies) {
   if constexpr (NetworkModel<Model>) {
     return NetworkClassifier{Supervised{},
                              model,
@@ -54,7 +54,7 @@ auto classifier(const Model& model, const Policies& policies) {
 }
 
 template <class Policies>
-auto classifier(const Policies& policies) {
+constexpr auto classifier(const Policies& policies) {
   return classifier(policies.template get<ModelKind>(), policies);
 }
 
@@ -63,7 +63,7 @@ using FittedOf = FittedBy<decltype(classifier(std::declval<const Policies&>()))>
 
 /// A classifier may say that its fits take long, and wrappers then make fewer of them.
 template <class Model>
-bool is_slow([[maybe_unused]] const Model& model) {
+constexpr bool is_slow([[maybe_unused]] const Model& model) {
   if constexpr (requires { model.is_slow(); }) return model.is_slow();
   return false;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <semisup/core/row_view.hpp>
+#include <span>
 
 namespace semisup {
 
@@ -33,6 +34,13 @@ class Arena {
   template <class T>
   constexpr MatrixView<T> take_matrix(int rows, int columns) {
     return {take<T>(Index{rows} * columns), rows, columns};
+  }
+
+  /// Empty while measuring.
+  template <class T>
+  constexpr std::span<T> take_span(Index count) {
+    T* const data = take<T>(count);
+    return {data, data == nullptr ? 0 : static_cast<std::size_t>(count)};
   }
 
   /// With room to align any block, and for the readable tail.

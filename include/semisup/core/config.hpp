@@ -11,7 +11,17 @@
 #define SEMISUP_HOST_DEVICE
 #endif
 
+/// The room for an error's sentence. Every Result holds that much, so a small stack wants less.
+#ifndef SEMISUP_ERROR_BYTES
+#define SEMISUP_ERROR_BYTES 380
+#endif
+
 #define SEMISUP_INLINE inline __attribute__((always_inline))
+/// For code that is called from many places, where copies would only slow the compiler.
+#define SEMISUP_NOINLINE __attribute__((noinline))
+/// Makes a function a template, so that only programs that call it compile the Eigen expressions
+/// and algorithms in it. That works only if its callers are templates too.
+#define SEMISUP_ON_DEMAND template <class = void>
 #define SEMISUP_PRAGMA(text) _Pragma(#text)
 
 /// Arrays of registers stay in registers only when their loops are unrolled, even at -O2.

@@ -98,7 +98,7 @@ class RandomStream {
       : key_{key}, index_{static_cast<std::uint32_t>(index)} {}
 
   SEMISUP_HOST_DEVICE std::uint32_t next() {
-    if (drawn_ % 4 == 0) bits_ = key_.bits(index_, drawn_ / 4);
+    if (drawn_ % 4 == 0) refill();
     return bits_.word[drawn_++ % 4];
   }
 
@@ -112,6 +112,8 @@ class RandomStream {
   }
 
  private:
+  SEMISUP_HOST_DEVICE SEMISUP_NOINLINE void refill() { bits_ = key_.bits(index_, drawn_ / 4); }
+
   RandomKey key_{};
   std::uint32_t index_{};
   std::uint32_t drawn_{};

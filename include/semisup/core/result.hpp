@@ -27,7 +27,8 @@ class Error {
  public:
   /// Joins text, integers and shapes.
   template <class... Parts>
-  constexpr explicit Error(ErrorCode code, const Parts&... parts) : code_{code} {
+  __attribute__((cold)) constexpr explicit Error(ErrorCode code, const Parts&... parts)
+      : code_{code} {
     (append(parts), ...);
   }
 
@@ -35,11 +36,13 @@ class Error {
   [[nodiscard]] constexpr const char* message() const { return text_.data(); }
 
  private:
-  constexpr void append(std::string_view text) {
-    for (const char letter : text.substr(0, text_.size() - 1 - length_)) text_[length_++] = letter;
+  SEMISUP_NOINLINE constexpr void append(std::string_view text) {
+    for (const char letter : text) {
+      if (length_ + 1U < text_.size()) text_[length_++] = letter;
+    }
   }
 
-  constexpr void append(std::integral auto number) {
+  SEMISUP_NOINLINE constexpr void append(std::integral auto number) {
     if (std::is_constant_evaluated()) return;  // to_chars is not constexpr before C++23.
     std::array<char, 24> digits{};
     std::to_chars(digits.data(), digits.data() + digits.size() - 1, number);
@@ -57,7 +60,7 @@ class Error {
 
   ErrorCode code_;
   std::uint16_t length_{};
-  std::array<char, 380> text_{};
+  std::array<char, SEMISUP_ERROR_BYTES> text_{};
 };
 
 /// A value or an error. Test it before you use the value.
@@ -103,9 +106,9 @@ constexpr Error invalid_data(const Parts&... parts) {
 /// The first error among `results`, or success.
 template <class... Values>
 constexpr Status first_error(const Result<Values>&... results) {
-  Status status;
-  ((status && !results ? void(status = results.error()) : void()), ...);
-  return status;
+  const Error* first = nullptr;
+  static_cast<void>(((results || (first = &results.error(), false)) && ...));
+  return first == nullptr ? Status{} : Status{*first};
 }
 
 }  // namespace semisup

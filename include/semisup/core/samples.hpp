@@ -60,6 +60,20 @@ struct Samples {
     }
   }
 
+  /// Some of the rows, if they are dense.
+  [[nodiscard]] Samples rows_from(Index first, Index count) const {
+    Samples part = moved_by(first * strides.row);
+    part.rows = count;
+    return part;
+  }
+
+  /// Some of an image's channels or of a table's columns, if the rows are dense.
+  [[nodiscard]] Samples channels_from(int first, int count) const {
+    Samples part = moved_by(first * strides.channel);
+    part.shape.channels = count;
+    return part;
+  }
+
   /// Calls `body(column, value)` for a row's stored values. An image's columns run pixel by pixel.
   template <class Body>
   void for_each_entry(Index row, const Body& body) const {
@@ -85,6 +99,13 @@ struct Samples {
         }
       }
     });
+  }
+
+ private:
+  [[nodiscard]] Samples moved_by(Index elements) const {
+    Samples part = *this;
+    visit([&](const auto* values) { part.data = values + elements; });
+    return part;
   }
 };
 
@@ -231,6 +252,19 @@ inline Status check_samples(const Samples& samples, std::string_view name) {
     }
   }
   return {};
+}
+
+inline Status check_dense(const Samples& samples, std::string_view taker = "a network") {
+  if (!samples.is_sparse()) return {};
+  return invalid_data(taker,
+                      " needs dense rows; for sparse ones, fit() a linear model or a mixture");
+}
+
+/// Checks that an output has `per_row` values for each sample.
+inline Status check_room(const Samples& samples, Index room, int per_row) {
+  if (room == samples.rows * per_row) return {};
+  return invalid_data("the output has room for ", room, " values, but needs ",
+                      samples.rows * per_row);
 }
 
 /// Checks samples for a model that was trained on samples of `shape`.

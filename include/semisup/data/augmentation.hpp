@@ -4,7 +4,8 @@
 
 namespace semisup {
 
-/// Images are moved, recolored and partly covered; flat rows get noise and lose some features.
+/// Images are moved, recolored and partly covered; flat rows get noise and lose some features;
+/// sensor windows, which are one pixel high, are shifted and get noise and a gain.
 /// Each option is a limit, and each sample draws evenly up to it in both directions. Lengths are
 /// shares of the image's side, so the defaults suit any size.
 struct StrongAugmentation {
@@ -34,12 +35,14 @@ struct StrongAugmentation {
   float color{0.1F};
   /// The side of a square that is covered.
   float cutout{0.43F};
-  /// For flat rows: Gaussian noise, in deviations of each column.
+  /// For flat rows and windows: Gaussian noise, in deviations of each column or channel.
   float noise{0.3F};
   /// For flat rows: the share of features set to their mean.
   float masking{0.2F};
   /// The shade of that square and of what lies outside the image, from black (0) to white (1).
   float fill{0};
+  /// For windows: the logarithm of a gain for each channel, about its mean.
+  float amplitude{0.2F};
 
   struct Rule;
   [[nodiscard]] constexpr Result<Rule> resolve(const Problem& problem) const;
@@ -71,7 +74,7 @@ struct StrongAugmentation::Rule {
 
   SEMISUP_HOST_DEVICE Draw draw(RandomStream& random) const {
     Draw choice{};
-    if (!shape.is_flat()) {
+    if (shape.height > 1) {
       choice.flipped = random.uniform() < 0.5F && limits.flip;
       choice.shift_x = draw_shift(random, shape.width);
       choice.shift_y = draw_shift(random, shape.height);
@@ -95,6 +98,7 @@ struct StrongAugmentation::Rule {
   SEMISUP_HOST_DEVICE void operator()(const Draw& choice, const Sample<Value>& sample,
                                       Line<T> line) const {
     if (shape.is_flat()) return perturb_row(choice.rest, sample, line);
+    if (shape.height == 1) return perturb_window(choice.rest, sample, line);
     for (int first = 0; first < shape.width; first += run) {
       for (int c = 0; c < shape.channels; ++c) {
         const int count = smaller(run, shape.width - first);
@@ -268,6 +272,22 @@ struct StrongAugmentation::Rule {
       line.set(0, c, (sample(0, 0, c) + noise) * static_cast<float>(kept));
     }
   }
+
+  /// Past the window's ends, its first and last values go on.
+  template <class Value, class T>
+  SEMISUP_HOST_DEVICE void perturb_window(RandomStream random, const Sample<Value>& sample,
+                                          Line<T> line) const {
+    const int shift = draw_shift(random, shape.width);
+    for (int c = 0; c < shape.channels; ++c) {
+      const float gain = expf(random.symmetric(limits.amplitude));
+      const float scale = sample.statistics[c].scale;
+      const float jitter = scale > 0 ? limits.noise / scale : 0;
+      for (int x = 0; x < shape.width; ++x) {
+        const float value = sample(0, clamped(x + shift, 0, shape.width - 1), c);
+        line.set(x, c, gain * value + jitter * random.normal());
+      }
+    }
+  }
 };
 
 constexpr auto StrongAugmentation::resolve(const Problem& problem) const -> Result<Rule> {
@@ -290,7 +310,8 @@ constexpr auto StrongAugmentation::resolve(const Problem& problem) const -> Resu
                                                         {"cutout", cutout, 1},
                                                         {"noise", noise, 10},
                                                         {"masking", masking, 1},
-                                                        {"fill", fill, 1}}) {
+                                                        {"fill", fill, 1},
+                                                        {"amplitude", amplitude, 3}}) {
     if (!within(limit.value, 0, static_cast<float>(limit.most))) {
       return invalid_option("the augmentation's ", limit.name, " must be from 0 to ", limit.most);
     }
@@ -298,7 +319,7 @@ constexpr auto StrongAugmentation::resolve(const Problem& problem) const -> Resu
   return Rule{*this, problem.shape};
 }
 
-/// Shifts for images, and a little noise for flat rows.
+/// Shifts for images and windows, and a little noise for flat rows and windows.
 struct WeakAugmentation {
   using Kind = AugmentationKind;
 
@@ -317,7 +338,8 @@ struct WeakAugmentation {
             .color = 0,
             .cutout = 0,
             .noise = noise,
-            .masking = 0};
+            .masking = 0,
+            .amplitude = 0};
   }
 
   [[nodiscard]] constexpr auto resolve(const Problem& problem) const {

@@ -54,9 +54,8 @@ inline void measure_channels(const Samples& samples, ChannelStatistics* out) {
   constexpr int batch = 16;
   for (int first = 0; first < samples.shape.channels; first += batch) {
     std::array<ChannelSums, batch> sums{};
-    Samples part = samples;
-    part.shape.channels = smaller(batch, samples.shape.channels - first);
-    samples.visit([&](const auto* data) { part.data = data + first * samples.strides.channel; });
+    const Samples part =
+        samples.channels_from(first, smaller(batch, samples.shape.channels - first));
     for (Index row = 0; row < samples.rows; ++row) {
       part.for_each_value(row, [&](int c, auto value) {
         sums[static_cast<std::size_t>(c)].add(static_cast<double>(value));

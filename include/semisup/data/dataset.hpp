@@ -31,7 +31,7 @@ struct Dataset {
 
 /// Calls `body(class number)` for each class that has a label, in rising order, with no heap.
 template <class Body>
-void for_each_class(std::span<const Label> labels, const Body& body) {
+void for_each_class(std::span<const Label> labels, Body body) {
   constexpr std::int64_t window = 1024;
   for (std::int64_t first = 0; first <= INT32_MAX;) {
     std::bitset<window> seen;

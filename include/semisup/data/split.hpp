@@ -20,8 +20,8 @@ inline std::vector<int> shuffled_rows(int count, std::uint64_t seed, std::uint32
 
 /// Keeps `count` of the labels, spread as evenly over the classes as their sizes allow, and hides
 /// the rest.
-inline Result<std::vector<Label>> draw_labels(std::span<const int> truth, int count,
-                                              std::uint64_t seed) {
+SEMISUP_ON_DEMAND
+Result<std::vector<Label>> draw_labels(std::span<const int> truth, int count, std::uint64_t seed) {
   if (count > std::ssize(truth)) {
     return invalid_option("cannot keep ", count, " labels of only ", truth.size(), " rows");
   }

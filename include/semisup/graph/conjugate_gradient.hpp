@@ -17,6 +17,7 @@ class ConjugateGradient {
 
   /// Runs until each side's sum of r^2 / diagonal is at most `goal`, and tells whether it got
   /// there.
+  SEMISUP_ON_DEMAND
   bool solve(Vector residual, double goal, int max_steps, Vector& x) const {
     x.assign(residual.size(), Lanes::Zero());
     Vector direction(x.size());
@@ -66,6 +67,7 @@ class ConjugateGradient {
         block);
   }
 
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Lanes multiply(Index node, const Vector& x) const {
     Lanes result = diagonal_[node] * x[node];
     for (int at = graph_.starts[node]; at < graph_.starts[node + 1]; ++at) {

@@ -13,6 +13,7 @@ class DenseIndex {
  public:
   DenseIndex() = default;
 
+  SEMISUP_ON_DEMAND
   explicit DenseIndex(const Features& points) {
     const auto cells = ceil_div<Index>(points.rows(), cell_rows(points.rows()));
     const RandomKey key{.purpose = Purpose::order};
@@ -29,6 +30,7 @@ class DenseIndex {
 
   /// Each query visits its `probes` nearest cells. If `own`, the queries are the points, and none
   /// is its own neighbor.
+  SEMISUP_ON_DEMAND
   void search(const Features& queries, bool own, int probes, Neighbors& found) const {
     // Queries that lie together visit the same cells.
     std::vector<int> order;
@@ -66,6 +68,7 @@ class DenseIndex {
     return larger<Index>(512, static_cast<Index>(std::sqrt(static_cast<double>(rows))));
   }
 
+  SEMISUP_ON_DEMAND
   void pack(const Matrix& points, Index number, std::span<const int> members) {
     Cell& cell = cells_[number];
     const Index width = points.cols();
@@ -107,6 +110,7 @@ class DenseIndex {
     float batch_norms[most_in_batch]{};
     int waiting{};
 
+    SEMISUP_ON_DEMAND
     void run(int probes) {
       const Matrix closeness = index.centers_.closeness.block(queries, {0, queries.rows()});
       const std::vector<float> least = least_closeness(closeness, probes);
@@ -125,6 +129,7 @@ class DenseIndex {
     }
 
     /// For each query, the closeness of the farthest cell that it visits.
+    SEMISUP_ON_DEMAND
     [[nodiscard]] std::vector<float> least_closeness(const Matrix& closeness, int probes) const {
       std::vector<float> least = filled(queries.rows(), -largest_float);
       std::vector<float> scores;
@@ -137,6 +142,7 @@ class DenseIndex {
     }
 
     /// Near cells give tight limits early, so that few later points get in.
+    SEMISUP_ON_DEMAND
     [[nodiscard]] std::vector<int> nearest_first(const Matrix& closeness) const {
       std::vector<float> total = filled(index.cells(), 0.F);
       for (Index query = 0; query < queries.rows(); ++query) {
@@ -147,6 +153,7 @@ class DenseIndex {
       return order;
     }
 
+    SEMISUP_ON_DEMAND
     void enter(Index query, const Cell& cell) {
       const Index width = queries.columns();
       Eigen::Map<Eigen::VectorXf> offset{row_of(batch, waiting), width};

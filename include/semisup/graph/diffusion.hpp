@@ -27,6 +27,7 @@ class Diffusion {
     int max_steps{};
   };
 
+  SEMISUP_ON_DEMAND
   Diffusion(const SparseMatrix& edges, int columns, Settings settings)
       : edges_{edges},
         settings_{settings},
@@ -44,6 +45,7 @@ class Diffusion {
   }
 
   /// Holds a node's scores at 1 for `column` and 0 for the others.
+  SEMISUP_ON_DEMAND
   void hold(int node, int column) {
     state_[node] = State::settled;
     settle(node, Eigen::RowVectorXd::Unit(sources_.cols(), column).eval().data());
@@ -54,6 +56,7 @@ class Diffusion {
     bool converged;
   };
 
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Solved solve() && {
     SubgraphCutter cutter{edges_};
     bool converged = true;
@@ -86,6 +89,7 @@ class Diffusion {
     front_.push_back(node);
   }
 
+  SEMISUP_ON_DEMAND
   void settle(int node, const double* data) {
     const Eigen::Map<const Eigen::RowVectorXd> values{data, sources_.cols()};
     const double size = values.lpNorm<1>();
@@ -99,6 +103,7 @@ class Diffusion {
   }
 
   /// Brings the sources back to a size near 1, and tells whether any are left.
+  SEMISUP_ON_DEMAND
   bool rescale_front() {
     std::erase_if(front_,
                   [&](int node) { return state_[node] == State::settled || degrees_[node] == 0; });
@@ -117,6 +122,7 @@ class Diffusion {
         smaller(2 - std::log(settings_.tolerance) / larger(fading, 1e-9), 1e9));
   }
 
+  SEMISUP_ON_DEMAND
   bool solve_stage(const SubgraphCutter::Part& part, Wide& values) const {
     using Solver = ConjugateGradient;
     std::vector<double> diagonal = picked(degrees_, part.nodes);

@@ -29,6 +29,7 @@ struct Graph {
     NeighborSearch search;
   };
 
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Result<Built> build(const Features& features) const {
     if (neighbors < 1) return invalid_option("neighbors must be 1 or more");
     if (probes && *probes < 1) return invalid_option("probes must be 1 or more");
@@ -74,6 +75,7 @@ struct Graph {
     return weights.finish();
   }
 
+  SEMISUP_ON_DEMAND
   static Edges symmetrized(const SparseMatrix& links) {
     const SparseMatrix reversed = links.transpose();
     auto sum = std::make_shared<SparseMatrix>(links.rows(), links.cols());

@@ -25,6 +25,7 @@ class NeighborSearch {
   NeighborSearch() = default;
 
   /// `probes` is the cells that an approximate search visits.
+  SEMISUP_ON_DEMAND
   NeighborSearch(const Features& points, int neighbors, Search search, std::optional<int> probes)
       : arguments_{points, neighbors, search, probes},
         points_{points.rows()},
@@ -45,6 +46,7 @@ class NeighborSearch {
   [[nodiscard]] const Arguments& arguments() const { return arguments_; }
 
   /// If `own`, the queries are the points, and none is its own neighbor.
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Neighbors find(const Features& queries, bool own) const {
     Neighbors found{queries.rows(), neighbors_};
     sparse_ ? sparse_index_.search(queries, own, found)
@@ -53,6 +55,7 @@ class NeighborSearch {
   }
 
   /// A row for each query and a column for each point.
+  SEMISUP_ON_DEMAND
   [[nodiscard]] std::shared_ptr<const SparseMatrix> links(const Features& queries, bool own) const {
     Neighbors found = find(queries, own);
     SparseBuilder weights{queries.rows(), points_};

@@ -11,6 +11,7 @@ struct SmoothingStep {
   int max_entries{};
 
   /// `links` has a row for each row of `own` (X), and a column for each of `smoothed` (H).
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Features operator()(const SparseMatrix& links, const Features& smoothed,
                                     const Features& own) const {
     if (!smoothed.is_sparse()) {
@@ -57,6 +58,7 @@ struct SmoothingStep {
     }
 
     /// By rising column. The sum is zero again afterwards.
+    SEMISUP_ON_DEMAND
     std::vector<Entry> take_largest(Index count) {
       entries.clear();
       for (const int column : touched) {
@@ -99,7 +101,8 @@ inline Features over_root_degrees(const Features& features, const SparseMatrix& 
 }
 
 /// Each node also links to itself, with the mean weight of all edges.
-inline Edges with_self_loops(const SparseMatrix& edges) {
+SEMISUP_ON_DEMAND
+Edges with_self_loops(const SparseMatrix& edges) {
   const double total = std::accumulate(edges.valuePtr(), edges.valuePtr() + edges.nonZeros(), 0.0);
   SparseMatrix loops(edges.rows(), edges.cols());
   loops.setIdentity();

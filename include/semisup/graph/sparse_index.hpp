@@ -10,6 +10,7 @@ class SparseIndex {
  public:
   SparseIndex() = default;
 
+  SEMISUP_ON_DEMAND
   explicit SparseIndex(const Features& points)
       : by_column_{std::make_shared<const SparseMatrix>(points.sparse().transpose())},
         norms_{filled(round_up<Index>(points.rows(), eigen::panel_width), largest_float)} {
@@ -17,6 +18,7 @@ class SparseIndex {
   }
 
   /// If `own`, the queries are the points, and none is its own neighbor.
+  SEMISUP_ON_DEMAND
   void search(const Features& queries, bool own, Neighbors& found) const {
     for_each_block(queries.rows(), [&](Range rows) {
       std::vector<float> partial;

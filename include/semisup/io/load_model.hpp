@@ -33,20 +33,29 @@ class LoadedModel {
   saved::AnyFit fit_;
 };
 
-/// `backend` is any backend policy, such as Cudnn{}; the model's networks run there.
-inline Result<LoadedModel> load_model(const std::filesystem::path& path,
-                                      const saved::NetworkBuilder& backend = EigenCpu{}) {
-  const Result<saved::Contents> contents = saved::ContentsReader::read(path, "model");
-  SEMISUP_TRY(contents);
-  saved::Reader reader{*contents, path};
+namespace saved {
+
+inline Result<LoadedModel> model_in(const Contents& contents, const std::filesystem::path& path,
+                                    const NetworkBuilder& backend) {
+  Reader reader{contents, path};
   reader.networks = &backend;
   ModelInfo info;
-  saved::AnyFit fit;
+  AnyFit fit;
   reader.get(info);
   reader("fit", fit);
   reader.require(info.names(fit.classes), "has a class without a name");
   SEMISUP_TRY(reader.status());
   return LoadedModel{std::move(info), std::move(fit)};
+}
+
+}  // namespace saved
+
+/// `backend` is any backend policy, such as Cudnn{}; the model's networks run there.
+inline Result<LoadedModel> load_model(const std::filesystem::path& path,
+                                      const saved::NetworkBuilder& backend = EigenCpu{}) {
+  const Result<saved::Contents> contents = saved::ContentsReader::read(path, "model");
+  SEMISUP_TRY(contents);
+  return saved::model_in(*contents, path, backend);
 }
 
 }  // namespace semisup

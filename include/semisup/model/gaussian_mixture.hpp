@@ -17,9 +17,14 @@ struct GaussianMixture {
   /// columns over the rows of a component, kept within 0.01 to 1.
   std::optional<float> shrinkage{};
 
+  [[nodiscard]] constexpr Status check() const {
+    if (shrinkage && !is_positive(*shrinkage)) return invalid_option("shrinkage must be above 0");
+    return {};
+  }
+
   template <class Estimator = GaussianEstimator<>>
   [[nodiscard]] Result<Estimator> estimator(const Features& features) const {
-    if (shrinkage && !is_positive(*shrinkage)) return invalid_option("shrinkage must be above 0");
+    SEMISUP_TRY(check());
     const Index width = features.columns();
     const Covariance suited = features.is_sparse() || width > 1024 ? Covariance::diagonal
                               : width > 256                        ? Covariance::tied

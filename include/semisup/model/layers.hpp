@@ -36,6 +36,8 @@ constexpr void push_activation(Plan& plan, ActivationSpec spec) {
 
 /// Flattens its input.
 struct Dense {
+  static constexpr int max_operations = 1;
+
   int units{};
 
   constexpr void add_to(Plan& plan) const { detail::push_dense(plan, units, 2); }
@@ -43,11 +45,15 @@ struct Dense {
 
 /// The last layer: dense, with one output per class. It starts small, so first guesses are even.
 struct Classify {
+  static constexpr int max_operations = 1;
+
   static constexpr void add_to(Plan& plan) { detail::push_dense(plan, plan.classes(), 1.F / 3); }
 };
 
 /// On an input one pixel high, the window is one pixel high too.
 struct Convolution {
+  static constexpr int max_operations = 1;
+
   int channels{};
   int size{3};
   int stride{1};
@@ -75,6 +81,8 @@ struct Convolution {
 };
 
 struct BatchNorm {
+  static constexpr int max_operations = 1;
+
   static constexpr void add_to(Plan& plan) {
     if (Operation* last = plan.open(Operation::Type::convolution);
         last != nullptr && !last->fixed && last->addend == Operation::none) {
@@ -86,6 +94,8 @@ struct BatchNorm {
 };
 
 struct LeakyRelu {
+  static constexpr int max_operations = 1;
+
   /// For negative inputs; from 0 to 1.
   float slope{0.1F};
 
@@ -100,12 +110,16 @@ struct LeakyRelu {
 };
 
 struct Relu {
+  static constexpr int max_operations = 1;
+
   static constexpr void add_to(Plan& plan) { plan.add(LeakyRelu{0}); }
 };
 
 /// Windows do not overlap, and left-over pixels are dropped. A side shorter than the window
 /// becomes one pixel.
 struct MaxPool {
+  static constexpr int max_operations = 1;
+
   int size{2};
 
   constexpr void add_to(Plan& plan) const {
@@ -125,6 +139,8 @@ struct MaxPool {
 
 /// Averages each channel over the whole image.
 struct AveragePool {
+  static constexpr int max_operations = 1;
+
   static constexpr void add_to(Plan& plan) {
     plan.push(
         {.type = Operation::Type::average_pool, .output_shape = {1, 1, plan.shape().channels}});
@@ -132,6 +148,8 @@ struct AveragePool {
 };
 
 struct Dropout {
+  static constexpr int max_operations = 1;
+
   /// The share of values set to zero while training.
   float rate{0.5F};
 

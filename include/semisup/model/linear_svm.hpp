@@ -35,16 +35,19 @@ struct LinearSvm {
     }
   };
 
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Result<LinearModel> fit(const Examples& examples) const {
     return fit_from(examples, nullptr);
   }
 
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Result<LinearModel> fit(const Examples& examples,
                                         const LinearModel& earlier) const {
     return fit_from(examples, &earlier.scores);
   }
 
  private:
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Result<LinearModel> fit_from(const Examples& examples,
                                              const AffineMap* start) const {
     const ColumnMoments moments{examples.rows};

@@ -60,6 +60,24 @@ struct EmSettings {
   std::span<const float> prior{};
   /// Whether the observers hear of each step.
   bool reports{false};
+
+  [[nodiscard]] constexpr Status check() const {
+    if (!within(tolerance, 0)) return invalid_option("tolerance must be 0 or more");
+    return check_count("max_steps", max_steps, semisup::max_steps);
+  }
+
+  /// Calls `step(number)`, which gives the objective, and tells whether that came to rest.
+  template <class Step>
+  Result<bool> iterate(const Step& step) const {
+    double before = -std::numeric_limits<double>::infinity();
+    for (int number = 0; number < max_steps; ++number) {
+      const Result<double> objective = step(number);
+      SEMISUP_TRY(objective);
+      if (std::abs(*objective - before) < static_cast<double>(tolerance)) return true;
+      before = *objective;
+    }
+    return false;
+  }
 };
 
 template <class Policy>
@@ -78,9 +96,8 @@ class EmSolver {
 
   static Result<Model> solve(const Policy& policy, const Rows& rows, const EmSettings& settings,
                              Context& context) {
-    SEMISUP_TRY(first_error(check_count("components", policy.components, 1 << 16),
-                            check_count("max_steps", settings.max_steps, max_steps)));
-    if (!within(settings.tolerance, 0)) return invalid_option("tolerance must be 0 or more");
+    SEMISUP_TRY(
+        first_error(check_count("components", policy.components, 1 << 16), settings.check()));
     // Responsibilities and parameters, each of which is held a few times.
     const auto numbers = static_cast<double>(rows.features.rows() + rows.features.columns()) *
                          policy.components * rows.classes;
@@ -125,8 +142,7 @@ class EmSolver {
       responsibilities = split(guessed, per_class);
     }
 
-    double before = -std::numeric_limits<double>::infinity();
-    for (int step = 0; step < settings_.max_steps; ++step) {
+    const Result<bool> converged = settings_.iterate([&, this](int step) -> Result<double> {
       model = maximize(responsibilities);
       SEMISUP_TRY(model);
       const Result<double> objective = expect(*model, responsibilities);
@@ -134,10 +150,10 @@ class EmSolver {
       if (settings_.reports)
         SEMISUP_TRY(
             context_.report("em", step, settings_.max_steps, -*objective, model->class_shares()));
-      if (std::abs(*objective - before) < static_cast<double>(settings_.tolerance)) return model;
-      before = *objective;
-    }
-    context_.not_converged("EM", "max_steps");
+      return objective;
+    });
+    SEMISUP_TRY(converged);
+    if (!*converged) context_.not_converged("EM", "max_steps");
     return model;
   }
 

@@ -45,6 +45,7 @@ struct MultinomialMixture {
     /// To each component's count of each word.
     std::vector<double> added;
 
+    SEMISUP_ON_DEMAND
     [[nodiscard]] Result<Components> estimate(const Matrix& weights) const {
       Components result{weighted_sums(features, weights)};
       Matrix& counts = result.log_likelihood.weights;

@@ -145,6 +145,11 @@ class Network {
     return {weights + step.weights, weights + step.running, pass.saved_statistics + step.saved};
   }
 
+  /// A frozen batch norm keeps its running statistics too.
+  static NormMode mode_of(const Placed& step, NormMode mode) {
+    return step.fixed ? NormMode::evaluate : mode;
+  }
+
   void drop(Engine& engine, const Pass<T>& pass, int index, const T* from,
             GradientTarget<T> to) const {
     const PassOptions& options = pass.options;
@@ -169,8 +174,8 @@ class Network {
              step.addend != Operation::none ? tensor(pass, step.addend) : nullptr, output});
       }
       case Operation::Type::activation:
-        return engine.forward(step.activation,
-                              {rows, mode, norm_buffers(step, weights, pass), input, output});
+        return engine.forward(step.activation, {rows, mode_of(step, mode),
+                                                norm_buffers(step, weights, pass), input, output});
       case Operation::Type::dropout:
         return drop(engine, pass, index, input, {output});
       case Operation::Type::average_pool:
@@ -199,9 +204,9 @@ class Network {
                                                   {bias, own.accumulate}});
       }
       case Operation::Type::activation:
-        return engine.backward(
-            step.activation,
-            {rows, pass.options.mode, norm_buffers(step, weights, pass), input, above, below, own});
+        return engine.backward(step.activation,
+                               {rows, mode_of(step, pass.options.mode),
+                                norm_buffers(step, weights, pass), input, above, below, own});
       case Operation::Type::dropout:
         return drop(engine, pass, index, above, below);
       case Operation::Type::average_pool: {

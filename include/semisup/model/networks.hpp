@@ -14,12 +14,19 @@ concept NetworkModel = OfKind<P, ModelKind> && requires(const P model, Plan& pla
   { P::max_operations } -> std::convertible_to<int>;
 };
 
+/// A layer that does not give its `max_operations` may have as many as a residual block.
+template <class Layer>
+inline constexpr int operations_of = 5;
+
+template <class Layer>
+  requires(Layer::max_operations >= 0)
+inline constexpr int operations_of<Layer> = Layer::max_operations;
+
 /// A network of your own layers. It must end with Classify{}.
 template <class... Layers>
 struct Sequential {
   using Kind = ModelKind;
-  /// A residual block, the largest layer, has five.
-  static constexpr int max_operations = 5 * sizeof...(Layers);
+  static constexpr int max_operations = (0 + ... + operations_of<Layers>);
 
   std::tuple<Layers...> layers;
 

@@ -18,6 +18,10 @@ inline const float* row_of(const Matrix& matrix, Index row) {
   return matrix.data() + row * matrix.cols();
 }
 
+inline MatrixView<float> matrix_view(Matrix& matrix) {
+  return {matrix.data(), static_cast<int>(matrix.rows()), static_cast<int>(matrix.cols())};
+}
+
 inline Matrix padded_rows(const Matrix& matrix, Range rows) {
   Matrix block = padded(rows.size(), matrix.cols());
   for (int row = 0; row < rows.size(); ++row) {

@@ -5,7 +5,8 @@
 namespace semisup {
 
 /// Greedy k-means++ (Arthur and Vassilvitskii 2007), on a sample of the rows.
-inline Centers spread_centers(const Features& features, int count, RandomKey key) {
+SEMISUP_ON_DEMAND
+Centers spread_centers(const Features& features, int count, RandomKey key) {
   const Features sample =
       features.select(sample_rows(features.rows(), 2048 + Index{16} * count, key));
   const auto rows = static_cast<int>(sample.rows());
@@ -238,8 +239,8 @@ class Lloyd {
 
 /// Lloyd's steps, until one moves no more than `tolerance` of the rows to another center. Tells
 /// whether that happened.
-inline bool refine_centers(const Features& features, Centers& centers, int max_steps,
-                           float tolerance) {
+SEMISUP_ON_DEMAND
+bool refine_centers(const Features& features, Centers& centers, int max_steps, float tolerance) {
   Lloyd lloyd{features, centers};
   const float few = tolerance * static_cast<float>(features.rows());
   for (int step = 0; step < max_steps; ++step) {

@@ -17,6 +17,7 @@ struct Lbfgs {
   double tolerance{};
   int max_steps{};
 
+  SEMISUP_ON_DEMAND
   [[nodiscard]] double size_of(const Vector& gradient) const {
     return std::sqrt(gradient.dot(preconditioner.cwiseProduct(gradient)));
   }
@@ -58,6 +59,7 @@ struct Lbfgs {
   };
 
  private:
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Vector direction(const Vector& gradient, const std::vector<Pair>& pairs) const {
     Vector move = -gradient;
     float shares[history]{};

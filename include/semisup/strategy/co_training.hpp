@@ -1,39 +1,10 @@
 #pragma once
 
-#include <semisup/classical/pool.hpp>
-#include <semisup/classical/wrapper.hpp>
+#include <semisup/classical/arena_learner.hpp>
+#include <semisup/classical/heap_learner.hpp>
+#include <semisup/classical/two_views.hpp>
 
 namespace semisup {
-
-/// A classifier on some of the features.
-template <class Fitted>
-struct ViewModel {
-  std::vector<int> columns;
-  Learned<Fitted> learned{};
-
-  [[nodiscard]] Result<Matrix> predict_proba(const Features& features) const {
-    return learned.predict_proba(features.select_columns(columns));
-  }
-};
-
-/// Predicts with the product of two views' probabilities.
-template <class First, class Second>
-struct TwoViewModel {
-  ViewModel<First> first;
-  ViewModel<Second> second;
-  /// The classes' shares of the lessons. Both views have learned them, and they must count once.
-  Eigen::RowVectorXf shares;
-
-  [[nodiscard]] Result<Matrix> predict_proba(const Features& features) const {
-    const Result<Matrix> a = first.predict_proba(features);
-    const Result<Matrix> b = second.predict_proba(features);
-    SEMISUP_TRY(first_error(a, b));
-    // Views that rule out each other's class still leave those two ahead.
-    constexpr float floor = 1e-12F;
-    return normalized_rows(
-        (((a->array() + floor) * (b->array() + floor)).rowwise() / shares.array()).matrix());
-  }
-};
 
 /// Two classifiers see different columns, and each teaches the other its most confident guesses
 /// (Blum and Mitchell 1998). Dataset::views sets view 0 against the rest; with one view, the first
@@ -49,13 +20,13 @@ struct CoTraining {
   /// Teach only rows on which both views agree, so that a weak view cannot spoil a strong one.
   bool agreement{true};
 
-  static auto defaults() {
+  static constexpr auto defaults() {
     return wrapper::defaults().with_defaults(
-        PolicySet{SecondView{SameModel{}}, TopPerClass{}, ClassPrior{}});
+        PolicySet{SecondView{SameModel{}}, TopPerClass{}, ClassPriorView{}});
   }
 
   template <class Policies>
-  static auto second_classifier(const Policies& policies) {
+  static constexpr auto second_classifier(const Policies& policies) {
     const auto& model = policies.template get<SecondViewKind>().model;
     if constexpr (std::same_as<decltype(model), const SameModel&>) {
       return wrapper::classifier(policies);
@@ -73,67 +44,63 @@ struct CoTraining {
     return wrapper::check<Policies>() && check_selection<Policies>();
   }
 
+  template <class Select, class First, class Second, class Run>
+  Status teach(Pool<Select>& pool, First& first, Second& second, const Run& run) const {
+    SEMISUP_TRY(first.learn());
+    SEMISUP_TRY(second.learn());
+    for (int round = 0; round < pool.rounds() && !pool.rows().empty(); ++round) {
+      const auto a = first.guess(pool.rows());
+      const auto b = second.guess(pool.rows());
+      SEMISUP_TRY(first_error(a, b));
+      const double doubt = (mean_doubt(*a) + mean_doubt(*b)) / 2;
+      for (int member = 0; agreement && member < a->rows; ++member) {
+        if (argmax((*a)[member]) != argmax((*b)[member])) pool.bar(member);
+      }
+      SEMISUP_TRY(pool.take(*a, second));
+      SEMISUP_TRY(pool.take(*b, first));
+      if (!pool.end_round()) break;
+      SEMISUP_TRY(first.learn());
+      SEMISUP_TRY(second.learn());
+      SEMISUP_TRY(run.report("co-training", round, pool.rounds(), doubt, pool.taken_shares()));
+    }
+    return {};
+  }
+
   template <class Policies, class Model = TwoViewModel<
                                 wrapper::FittedOf<Policies>,
                                 FittedBy<decltype(second_classifier(std::declval<Policies>()))>>>
   Result<Solution<Model>> solve(const Task& task, const Policies& policies) const {
     if (task.features.columns() < 2) return invalid_data("co-training needs two or more columns");
     const auto columns = split_columns(task);
-    Learner first{wrapper::classifier(policies), task, columns[0]};
-    Learner second{second_classifier(policies), task, columns[1]};
-    const bool slow = wrapper::is_slow(first.classifier) || wrapper::is_slow(second.classifier);
-    auto pool = Pool<PolicyOf<Policies, SelectionKind>>::make(
-        task, policies.template get<SelectionKind>(), policies.template get<ClassPriorKind>(),
-        {per_round, rounds, slow ? 4 : 10, 2});
-    SEMISUP_TRY(pool);
-    SEMISUP_TRY(first_error(first.learn(task), second.learn(task)));
-
-    for (int round = 0; round < pool->rounds() && !pool->rows().empty(); ++round) {
-      const Result<Matrix> a = first.guess(pool->rows());
-      const Result<Matrix> b = second.guess(pool->rows());
-      SEMISUP_TRY(first_error(a, b));
-      std::vector<int> eligible = counting(a->rows());
-      std::erase_if(eligible, [&](int at) {
-        return agreement && best_column(*a, at) != best_column(*b, at);
-      });
-      SEMISUP_TRY(pool->take(*a, eligible, second.lesson));
-      SEMISUP_TRY(pool->take(*b, eligible, first.lesson));
-      if (!pool->end_round()) break;
-      SEMISUP_TRY(first_error(first.learn(task), second.learn(task)));
-      SEMISUP_TRY(task.context.report("co-training", round, pool->rounds(),
-                                      (mean_doubt(*a) + mean_doubt(*b)) / 2, pool->taken_shares()));
-    }
+    const auto a = wrapper::classifier(policies);
+    const auto b = second_classifier(policies);
+    HeapLearner first{a, task, task.features.select_columns(columns[0])};
+    HeapLearner second{b, task, task.features.select_columns(columns[1])};
+    SEMISUP_TRY(with_pool(
+        task, policies, pace(wrapper::is_slow(a) || wrapper::is_slow(b)),
+        [&, this](auto& pool) { return this->teach(pool, first, second, task.context); }));
     const std::vector<float> shares = shares_of(first.lesson.classes, task.classes);
-    return Solution<Model>{{std::move(first.model), std::move(second.model),
+    return Solution<Model>{{{columns[0], std::move(first.model)},
+                            {columns[1], std::move(second.model)},
                             Eigen::RowVectorXf::Map(shares.data(), task.classes)}};
   }
 
+  template <class TrainFirst, class TrainSecond, class Select>
+  struct ArenaPlan;
+
+  template <in_arena::Wraps Policies>
+    requires requires(const Policies policies) { second_classifier(policies).trainer(); }
+  constexpr auto plan(const Problem& problem, const Policies& policies) const {
+    auto first = wrapper::classifier(policies).trainer();
+    auto second = second_classifier(policies).trainer();
+    using Plan = ArenaPlan<decltype(first), decltype(second), PolicyOf<Policies, SelectionKind>>;
+    return Plan::make(*this, problem, policies.template get<SelectionKind>(), first, second);
+  }
+
  private:
-  template <class Classify>
-  struct Learner {
-    Classify classifier;
-    ViewModel<FittedBy<Classify>> model;
-    Features features;
-    Lesson lesson;
-
-    Learner(Classify given, const Task& task, const std::vector<int>& columns)
-        : classifier{std::move(given)},
-          model{columns},
-          features{task.features.select_columns(columns)},
-          lesson{task.labeled} {}
-
-    Status learn(const Task& task) {
-      auto learned =
-          semisup::learn(classifier, features, lesson, task.classes, task.context, &model.learned);
-      SEMISUP_TRY(learned);
-      model.learned = std::move(*learned);
-      return {};
-    }
-
-    [[nodiscard]] Result<Matrix> guess(std::span<const int> rows) const {
-      return model.learned.predict_proba(features.select(rows));
-    }
-  };
+  [[nodiscard]] constexpr Pace pace(bool slow) const {
+    return {per_round, rounds, slow ? 4 : 10, 2};
+  }
 
   static std::vector<std::vector<int>> split_columns(const Task& task) {
     const auto [lowest, highest] = std::ranges::minmax(task.views);
@@ -148,6 +115,65 @@ struct CoTraining {
           (lowest == highest ? 2 * side.size() >= task.views.size() : view > lowest) ? 1 : 0);
     }
     return members_by_group(side, 2);
+  }
+};
+
+template <class TrainFirst, class TrainSecond, class Select>
+struct CoTraining::ArenaPlan {
+  using First = in_arena::Learner<TrainFirst>;
+  using Second = in_arena::Learner<TrainSecond>;
+  using Model = TwoNetworks<typename First::Fit, typename Second::Fit>;
+
+  CoTraining strategy;
+  Problem problem;
+  Select selection;
+  TrainFirst train_first;
+  TrainSecond train_second;
+  std::uint64_t first_bytes;
+  std::uint64_t second_bytes;
+
+  /// A problem does not tell the views' widths, so each gets room for all the columns.
+  static constexpr Result<ArenaPlan> make(const CoTraining& strategy, const Problem& problem,
+                                          const Select& selection, const TrainFirst& first,
+                                          const TrainSecond& second) {
+    if (!problem.shape.is_flat() || problem.shape.channels < 2) {
+      return invalid_data("co-training in an arena needs flat rows of two or more columns");
+    }
+    const auto a = in_arena::learner_bytes(first, problem);
+    const auto b = in_arena::learner_bytes(second, problem);
+    SEMISUP_TRY(first_error(a, b));
+    return ArenaPlan{strategy, problem, selection, first, second, *a, *b};
+  }
+
+  struct Buffers {
+    Pool<Select> pool;
+    typename First::Buffers first;
+    typename Second::Buffers second;
+    MatrixView<float> second_guesses;
+    std::span<float> shares;
+    std::span<float> one_row;
+  };
+
+  constexpr Buffers lay_out(Arena& arena) const {
+    return {{arena, selection, problem.unlabeled, problem.classes},
+            {arena, problem, first_bytes},
+            {arena, problem, second_bytes},
+            arena.take_matrix<float>(problem.unlabeled, problem.classes),
+            arena.take_span<float>(problem.classes),
+            arena.take_span<float>(problem.classes)};
+  }
+
+  template <class Task>
+  Result<Model> run(Buffers& own, Task& task) const {
+    const Result<ColumnRuns> views = ColumnRuns::of(task.data);
+    SEMISUP_TRY(views);
+    const Samples& samples = task.data.samples;
+    First first{train_first, own.first, task, views->first(samples), task.results.posterior};
+    Second second{train_second, own.second, task, views->second(samples), own.second_guesses};
+    SEMISUP_TRY(in_arena::start_pool(own.pool, task, strategy.pace(true)));
+    SEMISUP_TRY(strategy.teach(own.pool, first, second, task));
+    in_arena::write_label_shares(own.first.labels, task.results.classes, own.shares);
+    return Model{first.take_fit(), second.take_fit(), *views, own.shares, own.one_row};
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/classical/arena_em.hpp>
 #include <semisup/classical/class_prior.hpp>
 #include <semisup/classical/classical_family.hpp>
 #include <semisup/model/gaussian_mixture.hpp>
@@ -19,7 +20,7 @@ struct Em {
   float tolerance{EmSettings{}.tolerance};
   int max_steps{EmSettings{}.max_steps};
 
-  static auto defaults() { return PolicySet{GaussianMixture{}, ClassPrior{}}; }
+  static constexpr auto defaults() { return PolicySet{GaussianMixture{}, ClassPriorView{}}; }
 
   template <class Policies>
   static consteval bool check() {
@@ -34,8 +35,7 @@ struct Em {
   Result<Solution<typename Solver::Model>> solve(const Task& task, const Policies& policies) const {
     const float weight =
         unlabeled_weight.value_or(suited_weight<PolicyOf<Policies, ModelKind>>(task));
-    if (!within(weight, 1e-9F, 1e3F))
-      return invalid_option("unlabeled_weight must be from 1e-9 to 1000");
+    SEMISUP_TRY(check_weight());
     const auto prior = policies.template get<ClassPriorKind>().shares(task.classes);
     SEMISUP_TRY(prior);
     auto known = filled(task.features.rows(), Label{});
@@ -51,7 +51,25 @@ struct Em {
     return Solution<typename Solver::Model>{std::move(*model)};
   }
 
+  template <class Policies>
+    requires std::same_as<PolicyOf<Policies, ModelKind>, GaussianMixture>
+  constexpr Result<in_arena::DiagonalEm> plan(const Problem& problem,
+                                              const Policies& policies) const {
+    const in_arena::DiagonalEm plan{problem,
+                                    policies.template get<ModelKind>(),
+                                    policies.template get<ScalingKind>().method,
+                                    {tolerance, max_steps},
+                                    unlabeled_weight.value_or(1)};
+    SEMISUP_TRY(first_error(check_weight(), plan.check()));
+    return plan;
+  }
+
  private:
+  [[nodiscard]] constexpr Status check_weight() const {
+    if (within(unlabeled_weight.value_or(1), 1e-9F, 1e3F)) return {};
+    return invalid_option("unlabeled_weight must be from 1e-9 to 1000");
+  }
+
   template <class Model>
   static float suited_weight([[maybe_unused]] const Task& task) {
     if constexpr (requires { Model::max_pool_weight; }) {

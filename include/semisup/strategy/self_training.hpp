@@ -1,7 +1,7 @@
 #pragma once
 
-#include <semisup/classical/pool.hpp>
-#include <semisup/classical/wrapper.hpp>
+#include <semisup/classical/arena_learner.hpp>
+#include <semisup/classical/heap_learner.hpp>
 
 namespace semisup {
 
@@ -16,8 +16,8 @@ struct SelfTraining {
   /// 4 for a network.
   std::optional<int> rounds{};
 
-  static auto defaults() {
-    return wrapper::defaults().with_defaults(PolicySet{TopPerClass{}, ClassPrior{}});
+  static constexpr auto defaults() {
+    return wrapper::defaults().with_defaults(PolicySet{TopPerClass{}, ClassPriorView{}});
   }
 
   template <class Policies>
@@ -25,27 +25,73 @@ struct SelfTraining {
     return wrapper::check<Policies>() && check_selection<Policies>();
   }
 
+  template <class Select, class Learner, class Run>
+  static Status teach(Pool<Select>& pool, Learner& learner, const Run& run) {
+    SEMISUP_TRY(learner.learn());
+    for (int round = 0; round < pool.rounds() && !pool.rows().empty(); ++round) {
+      const auto guesses = learner.guess(pool.rows());
+      SEMISUP_TRY(guesses);
+      const double doubt = mean_doubt(*guesses);
+      SEMISUP_TRY(pool.take(*guesses, learner));
+      if (!pool.end_round()) break;
+      SEMISUP_TRY(learner.learn());
+      SEMISUP_TRY(run.report("self-training", round, pool.rounds(), doubt, pool.taken_shares()));
+    }
+    return {};
+  }
+
   template <class Policies, class Model = Learned<wrapper::FittedOf<Policies>>>
   Result<Solution<Model>> solve(const Task& task, const Policies& policies) const {
     const auto classifier = wrapper::classifier(policies);
-    auto pool = Pool<PolicyOf<Policies, SelectionKind>>::make(
-        task, policies.template get<SelectionKind>(), policies.template get<ClassPriorKind>(),
-        {per_round, rounds, wrapper::is_slow(classifier) ? 4 : 20, 1});
-    SEMISUP_TRY(pool);
-    Lesson lesson = task.labeled;
-    Result<Model> model = task.learn(classifier, lesson);
+    HeapLearner learner{classifier, task, task.features};
+    SEMISUP_TRY(with_pool(task, policies, pace(wrapper::is_slow(classifier)),
+                          [&](auto& pool) { return teach(pool, learner, task.context); }));
+    return Solution<Model>{std::move(learner.model)};
+  }
 
-    for (int round = 0; model && round < pool->rounds() && !pool->rows().empty(); ++round) {
-      const Result<Matrix> guesses = model->predict_proba(task.features.select(pool->rows()));
-      SEMISUP_TRY(guesses);
-      SEMISUP_TRY(pool->take(*guesses, counting(guesses->rows()), lesson));
-      if (!pool->end_round()) break;
-      model = task.learn(classifier, lesson, &*model);
-      SEMISUP_TRY(task.context.report("self-training", round, pool->rounds(), mean_doubt(*guesses),
-                                      pool->taken_shares()));
+  template <class Train, class Select>
+  struct ArenaPlan {
+    using Learner = in_arena::Learner<Train>;
+    using Model = typename Learner::Fit;
+
+    Problem problem;
+    Pace pace;
+    Select selection;
+    Train trainer;
+    std::uint64_t trainer_bytes;
+
+    struct Buffers {
+      Pool<Select> pool;
+      typename Learner::Buffers learner;
+    };
+
+    constexpr Buffers lay_out(Arena& arena) const {
+      return {{arena, selection, problem.unlabeled, problem.classes},
+              {arena, problem, trainer_bytes}};
     }
-    SEMISUP_TRY(model);
-    return Solution<Model>{std::move(*model)};
+
+    template <class Task>
+    Result<Model> run(Buffers& own, Task& task) const {
+      Learner learner{trainer, own.learner, task, task.data.samples, task.results.posterior};
+      SEMISUP_TRY(in_arena::start_pool(own.pool, task, pace));
+      SEMISUP_TRY(teach(own.pool, learner, task));
+      return learner.take_fit();
+    }
+  };
+
+  template <in_arena::Wraps Policies>
+  constexpr auto plan(const Problem& problem, const Policies& policies) const {
+    auto trainer = wrapper::classifier(policies).trainer();
+    const Result<std::uint64_t> bytes = in_arena::learner_bytes(trainer, problem);
+    using Plan = ArenaPlan<decltype(trainer), PolicyOf<Policies, SelectionKind>>;
+    if (!bytes) return Result<Plan>{bytes.error()};
+    return Result<Plan>{
+        Plan{problem, pace(true), policies.template get<SelectionKind>(), trainer, *bytes}};
+  }
+
+ private:
+  [[nodiscard]] constexpr Pace pace(bool slow) const {
+    return {per_round, rounds, slow ? 4 : 20, 1};
   }
 };
 

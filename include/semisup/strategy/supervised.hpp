@@ -18,6 +18,8 @@ struct Supervised {
   int batch{64};
   /// How much each labeled row counts, read during fit(). Empty: all count alike.
   std::span<const float> row_weights{};
+  /// False leaves the fit's unlabeled_rows(), labels() and posterior() empty, to save their memory.
+  bool labels_pool{true};
 
   /// The options above are for networks.
   template <class Given>
@@ -38,8 +40,11 @@ struct Supervised {
     int steps_per_epoch;
     int batch;
     std::span<const float> row_weights;
+    bool labels_pool;
 
-    [[nodiscard]] constexpr Needs needs() const { return {batch, Descent::state_slots}; }
+    [[nodiscard]] constexpr Needs needs() const {
+      return {.rows = batch, .optimizer_slots = Descent::state_slots, .labels_pool = labels_pool};
+    }
 
     template <class Engine>
     constexpr float* lay_out(const Site<Engine>& site) const {
@@ -78,7 +83,7 @@ struct Supervised {
                                  !std::ranges::all_of(row_weights, is_positive))) {
       return invalid_option("row_weights needs a number above 0 for each labeled row");
     }
-    return Algorithm<Descent>{*descent, total, epoch, batch, row_weights};
+    return Algorithm<Descent>{*descent, total, epoch, batch, row_weights, labels_pool};
   }
 
   template <class Policies>

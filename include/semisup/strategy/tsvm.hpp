@@ -12,6 +12,7 @@ struct KernelSvmModel {
   std::optional<NystromMap> map{};
   Learned<LinearModel> svm{};
 
+  SEMISUP_ON_DEMAND
   [[nodiscard]] Result<Matrix> predict_proba(const Features& features) const {
     return svm.predict_proba(map ? (*map)(features) : features);
   }
@@ -61,7 +62,7 @@ struct Tsvm {
       SEMISUP_TRY(map);
       task.features = model.map.emplace(std::move(*map))(task.features);
     }
-    const auto shares = pool_shares(task, policies.template get<ClassPriorKind>());
+    const auto shares = pool_shares(task, policies.template get<ClassPriorKind>().weights);
     SEMISUP_TRY(shares);
     auto svm = anneal(task, policies.template get<ModelKind>(), *shares);
     SEMISUP_TRY(svm);
@@ -111,6 +112,7 @@ struct Tsvm {
     return learned;
   }
 
+  SEMISUP_ON_DEMAND
   static std::vector<int> cheapest_labels(const Learned<LinearModel>& svm, const Features& pool,
                                           std::span<const float> shares) {
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): every lesson holds all classes.

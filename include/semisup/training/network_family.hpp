@@ -57,6 +57,9 @@ class NetworkFamily {
         first_error(check_dense(data.samples), check_dense(data.validation.samples), recipe));
     const Layout& layout = recipe->blueprint.layout;
     const Index given = std::ssize(options.initial_weights);
+    if (given != 0 && Pretrained<PolicyOf<Policies, ModelKind>>) {
+      return invalid_option("an exported network brings its weights; give no initial_weights");
+    }
     if (given != 0 && given != layout.parameters + layout.statistics) {
       return invalid_option("initial_weights holds ", given, " values, but this network has ",
                             layout.parameters + layout.statistics);
@@ -69,7 +72,7 @@ class NetworkFamily {
         provide(resources, arena, [&](Memory memory) { return recipe->lay_out(engine, memory); });
     SEMISUP_TRY(buffers);
     auto& [shared, own] = *buffers;
-    SEMISUP_TRY(load(engine, data, policies.template get<PreprocessingKind>(), shared));
+    SEMISUP_TRY(load(engine, data, policies, shared));
 
     const auto samples = engine.make_resident(data.samples);
     const auto validation = engine.make_resident(data.validation.samples);
@@ -88,8 +91,8 @@ class NetworkFamily {
     return NetworkFit<EngineOf<Policies>>{
         std::move(resources),
         shared.model,
-        {{shared.rows.unlabeled.host, static_cast<std::size_t>(problem.unlabeled)},
-         shared.inferred_labels,
+        {{shared.rows.unlabeled.host, shared.inferred_labels.size()},
+         shared.inferred_labels.data(),
          shared.posterior.host}};
   }
 
@@ -127,13 +130,25 @@ class NetworkFamily {
                   : status.error();
   }
 
-  template <class Engine, class Preprocess, class Shared>
-  static Status load(Engine& engine, const Dataset& data, const Preprocess& preprocessing,
+  template <class Engine, class Policies, class Shared>
+  static Status load(Engine& engine, const Dataset& data, const Policies& policies,
                      Shared& shared) {
     Predictor<Engine>& model = shared.model;
     shared.rows.load(engine, data.labels, model.class_numbers);
     measure_channels(data.samples, model.statistics.host);
+    if constexpr (Pretrained<PolicyOf<Policies, ModelKind>>) {
+      SEMISUP_TRY(policies.template get<ModelKind>().adopt(model));
+    } else {
+      SEMISUP_TRY(
+          fit_preprocessing(engine, data, policies.template get<PreprocessingKind>(), model));
+    }
     model.statistics.push(engine);
+    return engine.status();
+  }
+
+  template <class Engine, class Preprocess>
+  static Status fit_preprocessing(Engine& engine, const Dataset& data,
+                                  const Preprocess& preprocessing, Predictor<Engine>& model) {
     const auto fixed = preprocessing.fit(data.samples, model.statistics.host);
     SEMISUP_TRY(fixed);
     const Layout& layout = model.network.layout();
@@ -143,16 +158,17 @@ class NetworkFamily {
     }
     engine.upload(model.weights + layout.parameters + layout.statistics, fixed->data(),
                   std::ssize(*fixed));
-    return engine.status();
+    return {};
   }
 
   template <class Engine, class Shared>
   static Status infer_labels(Engine& engine, const Samples& samples, Shared& shared) {
+    if (shared.inferred_labels.empty()) return engine.status();
     Predictor<Engine>& model = shared.model;
     return model.for_each_prediction(
         engine, samples, shared.rows.unlabeled_list(), [&](Index member, RowView<const float> row) {
           std::copy(row.begin(), row.end(), shared.posterior.host + member * row.size);
-          shared.inferred_labels[member] = model.most_likely(row);
+          shared.inferred_labels.data()[member] = model.most_likely(row);
         });
   }
 };

@@ -6,12 +6,6 @@
 
 namespace semisup {
 
-inline Status check_dense(const Samples& samples) {
-  if (!samples.is_sparse()) return {};
-  return invalid_data(
-      "a network needs dense rows; for sparse ones use a linear model or a mixture");
-}
-
 /// A trained network. It refers to neither the trainer nor the training data.
 ///
 /// Prediction uses buffers inside the fit, so one thread at a time may predict.
@@ -88,11 +82,8 @@ class NetworkFit {
  private:
   template <class Body>
   Status run(const Samples& samples, Index room, int per_row, const Body& body) {
-    SEMISUP_TRY(first_error(check_predictable(samples, model_.shape), check_dense(samples)));
-    if (room != samples.rows * per_row) {
-      return invalid_data("the output has room for ", room, " values, but needs ",
-                          samples.rows * per_row);
-    }
+    SEMISUP_TRY(first_error(check_predictable(samples, model_.shape), check_dense(samples),
+                            check_room(samples, room, per_row)));
     const auto resident = resources_.engine.make_resident(samples);
     SEMISUP_TRY(resident);
     return model_.for_each_prediction(resources_.engine, resident->samples,

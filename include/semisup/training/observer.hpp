@@ -25,6 +25,24 @@ struct Progress {
   float done{};
   /// How a classical strategy now divides the pool, if it does. It lasts for this call only.
   std::span<const float> class_shares{};
+
+  /// For a strategy whose rounds are single steps.
+  static constexpr Progress of_round(std::string_view phase, int round, int rounds, double loss,
+                                     std::span<const float> class_shares) {
+    return {.phase = phase,
+            .round = round,
+            .rounds = rounds,
+            .step = round + 1,
+            .steps = rounds,
+            .loss = static_cast<float>(loss),
+            .done = static_cast<float>(round + 1) / static_cast<float>(rounds),
+            .class_shares = class_shares};
+  }
+};
+
+/// The state of a strategy that has no arrays to show an observer.
+struct NoState {
+  void visit(const auto& /*visitor*/) const {}
 };
 
 enum class Action : std::uint8_t { go_on, stop };

@@ -25,12 +25,14 @@ struct Predictor {
   int* members;
   Staged<float, Engine> log_probabilities;
 
-  constexpr Predictor(Memory memory, const Problem& problem, const Network<Engine>& planned)
+  /// It takes room for the weights, unless it is `given` some.
+  constexpr Predictor(Memory memory, const Problem& problem, const Network<Engine>& planned,
+                      float* given = nullptr)
       : shape{problem.shape},
         classes{problem.classes},
         network{planned},
         pass{planned.take_pass(memory.device)},
-        weights{memory.device.take<float>(planned.layout().weights())},
+        weights{given != nullptr ? given : memory.device.take<float>(planned.layout().weights())},
         statistics{memory, shape.channels},
         class_numbers{memory.host.take<int>(classes)},
         members{memory.device.take<int>(planned.capacity())},

@@ -61,6 +61,23 @@ inline Result<std::byte*> zeroed_block(std::span<std::byte> arena, std::uint64_t
   return arena.data();
 }
 
+/// For work with no backend, whose `lay_out` takes one Arena.
+template <class LayOut>
+constexpr std::uint64_t measure(const LayOut& lay_out) {
+  Arena arena;
+  lay_out(arena);
+  return arena.bytes();
+}
+
+template <class Source, class LayOut>
+auto provide(HostBlock& owner, Source source, const LayOut& lay_out)
+    -> Result<decltype(lay_out(std::declval<Arena&>()))> {
+  const Result<std::byte*> block = zeroed_block(source, measure(lay_out), owner);
+  SEMISUP_TRY(block);
+  Arena arena{*block, Arena::cache_line};
+  return lay_out(arena);
+}
+
 /// Returns what `lay_out` does, with every buffer zeroed.
 template <class Engine, class Source, class LayOut>
 auto provide(Resources<Engine>& resources, Source source, const LayOut& lay_out)

@@ -12,7 +12,12 @@ struct Needs {
   int rows{};
   int optimizer_slots{};
   bool input_gradient{};
+  bool labels_pool{true};
 };
+
+/// A model that brings its weights, input scaling and classes, as an ExportedNetwork does.
+template <class Model>
+concept Pretrained = requires { requires Model::is_pretrained; };
 
 /// Where a strategy lays out its own buffers.
 template <class Engine>
@@ -33,7 +38,7 @@ struct Workspace {
   /// A row for each unlabeled sample. The strategy may use the backend's copy while it runs; the
   /// host's copy ends up holding the final model's probabilities.
   Staged<float, Engine> posterior;
-  int* inferred_labels;
+  std::span<int> inferred_labels;
 
   constexpr Workspace(Memory memory, const Problem& problem, const Network<Engine>& network,
                       Needs needs)
@@ -42,8 +47,8 @@ struct Workspace {
         rows{memory, problem},
         summer{memory, larger<Index>(network.layout().weights(), problem.unlabeled)},
         draws{memory.device.take<DrawOf<Augment>>(needs.rows)},
-        posterior{memory, Index{problem.unlabeled} * problem.classes},
-        inferred_labels{memory.host.take<int>(problem.unlabeled)} {}
+        posterior{memory, needs.labels_pool ? Index{problem.unlabeled} * problem.classes : 0},
+        inferred_labels{memory.host.take_span<int>(needs.labels_pool ? problem.unlabeled : 0)} {}
 };
 
 /// One training from fresh weights.
@@ -137,7 +142,8 @@ class Session {
 
   /// `check()` may end the run after an epoch, before any observer can save that state.
   template <class Schedule, class Step, class Check>
-  Status train(const Round& round, const Schedule& schedule, const Step& step, const Check& check) {
+  SEMISUP_NOINLINE Status train(const Round& round, const Schedule& schedule, const Step& step,
+                                const Check& check) {
     Counters& counters = state.counters;
     if (counters.step == 0) reset_weights();
     // The host waits for the backend once per epoch, so a tiny data set's epochs are joined.
@@ -225,7 +231,10 @@ class Session {
 
   void reset_weights() {
     Predictor<Engine>& model = buffers.model;
-    if (input.initial_weights.empty()) {
+    if constexpr (Pretrained<PolicyOf<Policies, ModelKind>>) {
+      policies_.template get<ModelKind>().copy_weights(engine, model.network.steps(),
+                                                       model.weights);
+    } else if (input.initial_weights.empty()) {
       model.network.initialize(engine, model.weights, key(Purpose::weights));
     } else {
       engine.upload(model.weights, input.initial_weights.data(), std::ssize(input.initial_weights));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chrono>
+#include <semisup/core/stopwatch.hpp>
 #include <semisup/data/dataset.hpp>
 #include <semisup/training/descent.hpp>
 #include <semisup/training/observer.hpp>
@@ -12,22 +12,23 @@ namespace semisup {
 /// Stops a run as soon as it knows how long a step takes.
 struct StepTimer {
   using Kind = ObserverKind;
-  using Clock = std::chrono::steady_clock;
 
   double* step_seconds;
+  /// How long to time.
+  double least_seconds{1};
   /// The first epoch holds one-time work, so the timing starts after it.
-  Clock::time_point start{};
+  Stopwatch watch{};
   int first_step{};
 
   Action on_epoch(const Progress& progress) {
     if (first_step == 0) {
       first_step = progress.step;
-      start = Clock::now();
+      watch = {};
       return Action::go_on;
     }
-    const double seconds = std::chrono::duration<double>{Clock::now() - start}.count();
+    const double seconds = watch.seconds();
     *step_seconds = seconds / (progress.step - first_step);
-    return seconds < 1 ? Action::go_on : Action::stop;
+    return seconds < least_seconds ? Action::go_on : Action::stop;
   }
 };
 
@@ -41,7 +42,7 @@ struct RunSize {
 template <class Fit>
 Result<RunSize> size_for_seconds(double seconds, const Dataset& data, int least, int most,
                                  const Fit& fit) {
-  const auto start = StepTimer::Clock::now();
+  const Stopwatch watch;
   const Result<Problem> problem = describe(data);
   SEMISUP_TRY(problem);
   if (!(seconds > 0)) return invalid_option("the time budget must be above 0");
@@ -60,23 +61,25 @@ Result<RunSize> size_for_seconds(double seconds, const Dataset& data, int least,
 
   constexpr int steps_for_each_channel = 1250;
   constexpr double margin = 0.92;
+  const auto wider = [](int width) { return width + (width < 64 ? 16 : 32); };
+  // A short timing is thrown off by one hiccup of the machine.
+  const double timing = clamped(seconds / 80, 0.5, 10.0);
   RunSize size{};
   double chosen_step_seconds = 0;
-  for (int width = least; width <= most; width += width < 64 ? 16 : 32) {
+  for (int width = least; width <= most; width = wider(width)) {
     double step_seconds = 0;
-    const Status timed = fit(RunSize{width, 1 << 20}, trial, StepTimer{&step_seconds});
+    const Status timed = fit(RunSize{width, 1 << 20}, trial, StepTimer{&step_seconds, timing});
     if (!timed && timed.error().code() != ErrorCode::stopped) return timed.error();
     const double steps = seconds / step_seconds;
     if (size.width > 0 && steps < steps_for_each_channel * width) break;
     size.width = width;
     chosen_step_seconds = step_seconds;
     // A wider network is no faster, so it need not be timed.
-    if (steps < steps_for_each_channel * (width + 16)) break;
+    if (steps < steps_for_each_channel * wider(width)) break;
   }
-  const std::chrono::duration<double> spent = StepTimer::Clock::now() - start;
   // Labeling a row at the end takes well under a 300th of a step.
   const double steps =
-      margin * (seconds - spent.count()) / chosen_step_seconds - problem->unlabeled / 300.;
+      margin * (seconds - watch.seconds()) / chosen_step_seconds - problem->unlabeled / 300.;
   if (steps < 100) return invalid_option("the time budget is too short for even 100 steps");
   size.steps = static_cast<int>(smaller<double>(steps, max_steps) / 100) * 100;
   return size;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chrono>
+#include <semisup/core/stopwatch.hpp>
 #include <semisup/workflow/cross_validation.hpp>
 #include <semisup/workflow/experiment.hpp>
 
@@ -47,12 +47,12 @@ inline Result<Comparison> compare(const Dataset& data, const Candidate& baseline
   Comparison result{{}, {}, folds->classes_with_too_few_labels(), folds->folds()};
   std::vector<Comparison::Entry>& entries = result.ranking;
   const auto enter = [&](const Candidate& candidate, std::optional<std::size_t> place) -> Status {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     auto outcome = folds->run(candidate.labeler);
     SEMISUP_TRY(outcome);
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    const double seconds = watch.seconds();
     const Estimate error = folds->balanced_error(*outcome);
-    entries.push_back({candidate.name, place, std::move(*outcome), error, {}, time.count()});
+    entries.push_back({candidate.name, place, std::move(*outcome), error, {}, seconds});
     entries.back().lead = folds->lead(entries.back().outcome, entries.front().outcome);
     return {};
   };

@@ -39,13 +39,22 @@ inline ImageFolderOptions for_folder(const ReadOptions& options) {
           options.table.class_values};
 }
 
-inline Result<LabeledData> labeled_data(Result<Table> read) {
+inline Result<LabeledData> labeled_data(Result<Table> read, std::optional<Shape> shape) {
   SEMISUP_TRY(read);
   const auto table = std::make_shared<Table>(std::move(*read));
-  return LabeledData{{table->samples(), table},     std::move(table->labels),
-                     std::move(table->class_names), std::move(table->ids),
-                     std::move(table->groups),      std::move(table->views),
-                     std::move(table->schema),      std::move(table->notes)};
+  Samples samples = table->samples();
+  if (shape && *shape != samples.shape) {
+    const Shape given = samples.shape;
+    samples = reshaped(samples, *shape);
+    if (samples.defect != nullptr) {
+      return invalid_data("cannot read rows of ", given, " values as ", *shape, ": ",
+                          samples.defect);
+    }
+  }
+  return LabeledData{
+      {samples, table},         std::move(table->labels), std::move(table->class_names),
+      std::move(table->ids),    std::move(table->groups), std::move(table->views),
+      std::move(table->schema), std::move(table->notes)};
 }
 
 inline LabeledData labeled_data(ImageFolder read) {
@@ -76,7 +85,7 @@ inline Status check_applies(const std::filesystem::path& path, DataKind kind,
                             const ReadOptions& options) {
   const TableOptions& table = options.table;
   const bool for_tables = table.target || table.id || table.group || table.label_file ||
-                          table.decimal_mark ||
+                          table.decimal_mark || options.row_shape ||
                           !(table.ignore.empty() && table.text.empty() && table.views.empty() &&
                             table.categories.empty() && table.encoding.empty());
   if (for_tables && kind != DataKind::table)
@@ -106,7 +115,8 @@ inline Result<DataFiles> read_data(const std::filesystem::path& path,
   SEMISUP_TRY(detail::check_applies(path, kind, options));
   DataFiles files;
   if (kind == DataKind::table) {
-    Result<LabeledData> table = detail::labeled_data(read_table(path, options.table));
+    Result<LabeledData> table =
+        detail::labeled_data(read_table(path, options.table), options.row_shape);
     SEMISUP_TRY(table);
     files.train = std::move(*table);
   } else if (kind == DataKind::image_folder) {
@@ -145,7 +155,10 @@ inline Result<LabeledData> read_data_like(const std::filesystem::path& path, con
         form.schema ? "these are images, but the training data was a table"
                     : "this is read as a table, but the model has no table's columns");
   }
-  if (form.schema) return detail::labeled_data(read_table_like(path, *form.schema, options.table));
+  if (form.schema) {
+    return detail::labeled_data(read_table_like(path, *form.schema, options.table),
+                                form.shape.is_flat() ? std::nullopt : std::optional{form.shape});
+  }
   if (kind == DataKind::image_folder) {
     Result<ImageFolder> folder =
         read_image_folder_like(path, form.shape, form.class_names, detail::for_folder(options));

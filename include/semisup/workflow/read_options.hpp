@@ -10,6 +10,8 @@ struct ReadOptions {
   /// For image folders; as in ImageFolderOptions.
   int image_height{};
   int image_width{};
+  /// Reads each row of a table as an image or a sensor window.
+  std::optional<Shape> row_shape{};
 };
 
 }  // namespace semisup

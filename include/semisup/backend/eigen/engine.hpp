@@ -113,13 +113,12 @@ class Engine {
  private:
   template <class Body>
   static constexpr void with_kernel(const ConvolutionSpec& spec, const Body& body) {
-    if (spec.is_dense()) {
-      body(DenseKernel{spec});
-    } else if (WinogradKernel::suits(spec)) {
-      body(WinogradKernel{spec});
-    } else {
-      body(DirectKernel{spec});
+    if (spec.is_dense()) return body(DenseKernel{spec});
+    // A processor with no SIMD is a small one, and Winograd's form takes more code and memory.
+    if constexpr (lane_count > 1) {
+      if (WinogradKernel::suits(spec)) return body(WinogradKernel{spec});
     }
+    body(DirectKernel{spec});
   }
 
   template <class Body>

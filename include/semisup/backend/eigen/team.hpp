@@ -58,11 +58,18 @@ struct Workers {
     constexpr double shortest_shared_job = 20'000;
     if (threads > 1 && cycles >= shortest_shared_job) {
 #pragma omp parallel num_threads(threads)
-      body(Team{omp_get_thread_num(), omp_get_num_threads()});
+      call(body, Team{omp_get_thread_num(), omp_get_num_threads()});
       return;
     }
 #endif
-    body(Team{});
+    call(body, Team{});
+  }
+
+ private:
+  /// One copy of a kernel serves both ways to run it.
+  template <class Body>
+  SEMISUP_NOINLINE static void call(const Body& body, Team team) {
+    body(team);
   }
 };
 

@@ -48,23 +48,29 @@ struct Format<NetworkFit<Engine>> {
   }
 };
 
-/// The result can predict; it has no unlabeled rows and no room for gradients.
-template <class Backend, class Engine = typename Backend::Engine>
-Result<NetworkFit<Engine>> build_network(const LayerList& list, const Backend& backend) {
+/// For prediction alone.
+inline std::pair<std::vector<Placed>, Layout> place(const LayerList& list, bool recompute) {
   std::vector<Placed> steps;
   steps.reserve(list.layers.size());
   for (const Layer& layer : list.layers) steps.push_back({layer.operation});
   Layout layout;
   detail::place_weights(steps, layout);
-  detail::place_outputs(steps, Engine::recomputes_activations, layout);
+  detail::place_outputs(steps, recompute, layout);
+  return {std::move(steps), layout};
+}
 
+/// The result can predict; it has no unlabeled rows and no room for gradients.
+template <class Backend, class Engine = typename Backend::Engine>
+Result<NetworkFit<Engine>> build_network(const LayerList& list, const Backend& backend) {
+  const auto placed = place(list, Engine::recomputes_activations);
+  const std::vector<Placed>& steps = placed.first;
   Result<Engine> made = backend.make_engine();
   SEMISUP_TRY(made);
   Resources<Engine> resources{std::move(*made)};
   Engine& engine = resources.engine;
   const Problem problem{list.shape, static_cast<int>(list.classes.size())};
   const auto model = provide(resources, OwnArena{}, [&](Memory memory) {
-    return Predictor<Engine>{memory, problem, {engine, memory, steps, layout, list.batch}};
+    return Predictor<Engine>{memory, problem, {engine, memory, steps, placed.second, list.batch}};
   });
   SEMISUP_TRY(model);
 

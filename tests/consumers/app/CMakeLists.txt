@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 4.4)
+project(app CXX)
+find_package(semisup 0.1 REQUIRED)
+add_executable(app main.cpp)
+target_link_libraries(app PRIVATE semisup::semisup)
