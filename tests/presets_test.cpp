@@ -61,6 +61,16 @@ BOOST_AUTO_TEST_CASE(a_longer_budget_buys_a_wider_network_and_is_nearly_filled) 
   BOOST_TEST(refuses_option(size_for(-1), "above 0"));
 }
 
+BOOST_AUTO_TEST_CASE(the_fast_presets_labeled_batch_grows_with_the_root_of_the_labels) {
+  const auto rows_for = [](int labeled, Budget budget = {}) {
+    return FastPreset::labeled_batch_for(budget, {{}, 10, labeled, 1'000'000});
+  };
+  BOOST_TEST(rows_for(100) == 28);
+  BOOST_TEST(rows_for(4000) == 63);
+  BOOST_TEST(rows_for(40'000) == 100);
+  BOOST_TEST(rows_for(4000, {.labeled_batch = 5}) == 5);
+}
+
 BOOST_AUTO_TEST_CASE(the_fast_preset_sizes_itself_and_learns) {
   const ToyData data{toy_images};
   FastPreset preset = FastPreset::for_shape(data.shape);

@@ -13,6 +13,9 @@ inline Status fit_to_budget(Training& training, const Dataset& data, const Backe
   const FastPreset preset = FastPreset::for_shape(data.samples.shape);
   options.augmentation = preset.augmentation;
   for (const auto& adjust : options.augmentation_flags) adjust(options.augmentation);
+  const Result<Problem> problem = describe(data);
+  SEMISUP_TRY(problem);
+  options.budget.labeled_batch = FastPreset::labeled_batch_for(options.budget, *problem);
   if (options.budget.steps) {
     if (!options.minutes) return {};
     return invalid_option("give --minutes or --steps, not both");

@@ -22,14 +22,22 @@ struct FastPreset {
     if (shape.channels < 3) return preset;
     preset.model.width = 32;
     preset.augmentation = {.shift = 0.125F,
-                           .warp_share = 0.3F,
+                           .warp_share = 0.15F,
                            .wave = 0,
-                           .gamma = 0.4F,
-                           .contrast = 0.3F,
-                           .brightness = 0.12F,
-                           .cutout = 0.4F,
+                           .gamma = 0.25F,
+                           .contrast = 0.25F,
+                           .brightness = 0.1F,
+                           .color = 0.05F,
+                           .cutout = 0.35F,
                            .fill = 0.5F};
     return preset;
+  }
+
+  /// Thousands of labels need a larger part of each step, or a short run ends before it has learned
+  /// them.
+  static int labeled_batch_for(const Budget& budget, const Problem& problem) {
+    const int root = smaller(static_cast<int>(std::sqrt(problem.labeled)), budget.batch);
+    return budget.labeled_batch.value_or(larger(labeled_rows_beside(budget.batch, problem), root));
   }
 
   /// `more` adds any backend, preprocessing or observers.
@@ -42,8 +50,11 @@ struct FastPreset {
   template <class Backend = EigenCpu>
   [[nodiscard]] Result<FastPreset> within(double seconds, const Dataset& data,
                                           const Backend& backend = {}) const {
-    const auto sized = [this](RunSize size) {
+    const Result<Problem> problem = describe(data);
+    SEMISUP_TRY(problem);
+    const auto sized = [&, this](RunSize size) {
       FastPreset preset = *this;
+      preset.budget.labeled_batch = labeled_batch_for(budget, *problem);
       preset.model.width = size.width;
       preset.budget.steps = size.steps;
       return preset;
