@@ -41,6 +41,8 @@ int main(int count, char** arguments) {
   const NetworkCase timed{"resnet18-full", network_of<ResNet18{}>, {32, 32, 3}, 100};
   checks.push_back(network_check("float32/", Cudnn{}, timed));
   checks.push_back(network_check("bf16/", CudnnBf16{}, timed));
+  const NetworkCase small{"small-cnn", network_of<SmallCnn{}>, {28, 28, 1}, 12};
+  checks.push_back(network_check("untuned/", CudnnBf16{.tune = false}, small));
   const Cudnn fastest{.deterministic = false, .tune = false, .tensor_float = true};
   checks.push_back(
       {"tensor-float/convolutions", [=] { return convolution_failures(fastest, 5e-3); }});

@@ -28,7 +28,10 @@ TIMED = [
 SANITIZED = [
     ("--tool memcheck", "float32/activations float32/rules float32/mlp"),
     ("--tool memcheck", "bf16/resnet18 bf16/saas"),
+    ("--tool memcheck", "bf16/small-cnn"),
     ("--tool racecheck --kernel-name kns=run_blocks", "bf16/small-cnn"),
+    # If only the one above fails, the fault is in one of the cuDNN engines that tuning tries.
+    ("--tool racecheck --kernel-name kns=run_blocks", "untuned/small-cnn"),
 ]
 
 
