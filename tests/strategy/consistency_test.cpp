@@ -258,6 +258,7 @@ BOOST_AUTO_TEST_CASE(a_class_that_takes_all_is_named_before_its_state_is_shown) 
   ToyData data{{.rows = 129, .noise = 0.05F}};
   for (std::size_t k = 54; k < data.values.size(); ++k) data.values[k] = data.values[k % 6];
   Quick<PiModel> run;
+  run.strategy.target_view = WeakAugmentation{};
   run.model = network_of<Mlp{8, 1}>;
   int last_step = 0;
   run.probe.epoch = [&](const Progress& progress, CpuState& /*state*/) {

@@ -18,7 +18,7 @@ struct MeanTeacher {
   /// How much of the teacher a step keeps: the paper's alpha.
   float decay{0.99F};
   /// What the teacher sees. Unset: the trainer's augmentation, as in the paper.
-  std::optional<WeakAugmentation> target_view{WeakAugmentation{}};
+  std::optional<WeakAugmentation> target_view{};
 
   template <class Lesson>
   void load(const Lesson& lesson) const {

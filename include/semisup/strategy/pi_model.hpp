@@ -15,7 +15,7 @@ struct PiModel {
   /// The share of the steps over which the weight rises.
   float ramp_up{0.3F};
   /// The view that gives the target. Unset: the trainer's augmentation, as in the papers.
-  std::optional<WeakAugmentation> target_view{WeakAugmentation{}};
+  std::optional<WeakAugmentation> target_view{};
 
   template <class Lesson>
   void load(const Lesson& lesson) const {
