@@ -36,6 +36,13 @@ is_native = get_option('native') and not meson.is_subproject() and not meson.is_
 native_flags = is_native ? cpp.get_supported_arguments('-march=native') : []
 add_project_arguments(native_flags, language: 'cpp')
 
+mpi_feature = get_option('mpi').disable_auto_if(meson.is_subproject())
+mpi = dependency('mpi', language: 'cpp', required: mpi_feature, disabler: true, include_type: 'system')
+semisup_mpi_dep = declare_dependency(dependencies: [semisup_dep, mpi])
+if semisup_mpi_dep.found()
+  meson.override_dependency('semisup-mpi', semisup_mpi_dep)
+endif
+
 subdir('cuda')
 
 if meson.is_subproject()

@@ -45,6 +45,11 @@ if cudnn_root != ''
   cuda_libraries += declare_dependency(
     link_args: [cudnn_root / 'lib/libcudnn.so.9', '-Wl,-rpath,' + cudnn_root / 'lib'])
 endif
+nccl = cpp.find_library('nccl', dirs: [toolkit / 'lib64', toolkit / 'lib'], required: false)
+if nccl.found() and cpp.has_header('nccl.h', args: cuda_header_args)
+  cuda_libraries += nccl
+  cuda_header_args += '-DSEMISUP_NCCL'
+endif
 if not add_languages('cuda', native: false, required: cuda)
   subdir_done()
 endif

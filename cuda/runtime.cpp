@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "errors.hpp"
+#include "nccl.hpp"
 #include "plans.hpp"
 #include "recording.hpp"
 
@@ -36,6 +37,7 @@ struct Runtime::State {
   Owned<cublasHandle_t, cublasDestroy> cublas;
   Owned<cudnnHandle_t, cudnnDestroy> cudnn;
   Plans plans;
+  Nccl nccl;
   Recording recording;
 
   Status status;
@@ -66,6 +68,13 @@ struct Runtime::State {
 
   Status wait() const { return checked(cudaStreamSynchronize(stream.get()), "finish its work"); }
 };
+
+Status Runtime::choose(int number) {
+  int count = 0;
+  SEMISUP_TRY(find_device());
+  SEMISUP_TRY(checked(cudaGetDeviceCount(&count), "count the devices"));
+  return checked(cudaSetDevice(number % count), "choose a device");
+}
 
 Result<Runtime> Runtime::open() {
   auto state = std::make_unique<State>();
@@ -163,6 +172,12 @@ void Runtime::multiply(const ProductCall& call, Workspace workspace) {
             rounds_inputs ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
         "multiply matrices");
   });
+}
+
+Status Runtime::join(Link& link) { return state_->nccl.join(link); }
+
+void Runtime::sum(float* values, Index count) {
+  state_->attempt([&] { return state_->nccl.sum(values, count, state_->stream.get()); });
 }
 
 void Runtime::record() {

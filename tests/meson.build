@@ -37,6 +37,7 @@ unit_tests = {
     'core/random_test.cpp',
     'core/result_test.cpp',
     'core/samples_test.cpp',
+    'core/share_test.cpp',
     'data/augmentation_test.cpp',
     'data/split_test.cpp',
     'io/cifar_test.cpp',
@@ -75,6 +76,7 @@ subdir('backend/cudnn')
 subdir('cli')
 subdir('compile_fail')
 subdir('docs')
+subdir('mpi')
 if semisup_cli.found()
   subdir('consumers')
   subdir('embedded')

@@ -8,6 +8,7 @@ namespace cli {
 struct AnyMethod {
   using Kind = StrategyKind;
   using Family = consistency::Family;
+  static constexpr bool distributes = true;
 
   /// Empty: none.
   std::string_view name{};

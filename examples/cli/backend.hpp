@@ -56,11 +56,13 @@ struct Timing {
   int batch{100};
   int threads{0};
   double seconds{3};
+  Processes processes{};
 };
 
 /// What runs networks, as compiled for one backend; run_on.hpp fills it.
 struct Backend {
   Result<AnyFit> (*fit)(const Training&, const Dataset&);
+  Result<Share> (*share)(const Training&, const Dataset&);
   Result<AnyFitted> (*fit_classifier)(const Training&, const Examples&);
   Result<LoadedModel> (*load)(const std::filesystem::path&, int threads);
   /// The median time of a step, in seconds.

@@ -10,6 +10,7 @@ Status run(const BenchCommand& command) {
   SEMISUP_TRY(backend);
   const Result<double> seconds = backend->time_step(command.timing);
   SEMISUP_TRY(seconds);
+  if (!command.timing.processes.is_first()) return {};
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const double rate = command.timing.batch / *seconds;

@@ -142,7 +142,8 @@ struct OptionalZca {
 
   /// Defined apart, so that the eigenvalue solver is compiled once for all backends.
   [[nodiscard]] Result<std::vector<float>> fit(const Samples& samples,
-                                               const ChannelStatistics* statistics) const;
+                                               const ChannelStatistics* statistics,
+                                               const Tally& tally = {}) const;
 };
 
 }  // namespace cli

@@ -99,6 +99,7 @@ Status run(const CompareCommand& command) {
   SEMISUP_TRY(contest);
   const Result<Comparison> comparison = contest->run(std::nullopt);
   SEMISUP_TRY(comparison);
+  if (!job.training.processes.is_first()) return {};
   const std::vector<std::string>& names = inputs->data.class_names;
   job.json ? print_json(as_json(*comparison, *contest, names))
            : print_comparison(*comparison, names);

@@ -42,15 +42,18 @@ struct Contest {
     std::vector<Candidate> candidates;
     candidates.reserve(entrants.size());
     for (const Training& training : entrants) candidates.push_back(candidate(training));
-    const CrossValidation::Options options{job->folds, inputs->groups, job->training.seed};
-    if (!most || inputs->graph)
-      return compare(inputs->dataset(), candidate(baseline), candidates, options);
-    return compare_on_sample(inputs->dataset(), *most, candidate(baseline), candidates, options);
+    return with_ranks(baseline.processes, [&, this](Ranks ranks) {
+      const CrossValidation::Options options{job->folds, inputs->groups, job->training.seed, ranks};
+      if (!most || inputs->graph)
+        return compare(inputs->dataset(), candidate(baseline), candidates, options);
+      return compare_on_sample(inputs->dataset(), *most, candidate(baseline), candidates, options);
+    });
   }
 
  private:
   [[nodiscard]] Candidate candidate(Training training) const {
-    training.quiet |= !training.has_network();
+    training.quiet |= !training.has_network() || !training.processes.is_first();
+    training.processes.place = {};
     training.checkpoints = {};
     return {training.name(), [this, training](const Dataset& data) -> Result<std::vector<int>> {
               const Result<AnyFit> fit = train(training, data, backend);

@@ -16,7 +16,7 @@ std::vector<std::optional<Path>> input_files(const DataChoice& data) {
 
 class FitRun {
  public:
-  FitRun(const FitCommand& command, const Inputs& inputs, Decision decision, Backend backend)
+  FitRun(const FitCommand& command, Inputs& inputs, Decision decision, Backend backend)
       : command_{command},
         inputs_{inputs},
         training_{std::move(decision.training)},
@@ -27,8 +27,15 @@ class FitRun {
 
   Status run() {
     if (!reason_.empty()) note("Chose " + training_.name() + ": " + reason_ + ".");
+    if (training_.processes.place.ranks > 1 && !training_.distributes()) {
+      if (reason_.empty())
+        return invalid_option(training_.strategy, " cannot be distributed; run it as one process");
+      note(training_.strategy + " cannot be distributed, so one process runs it.");
+      if (!is_first()) return {};
+      training_.processes = {};
+    }
     if (training_.network.fast) SEMISUP_TRY(fit_to_budget(training_, inputs_.dataset(), backend_));
-    if (training_.trains_one_network()) SEMISUP_TRY(plan_checkpoints());
+    if (training_.trains_one_network()) SEMISUP_TRY(first_error(plan_checkpoints(), keep_share()));
     if (command_.report || command_.history)
       training_.history = RecordHistory{&history_, inputs_.problem.classes, command_.history};
 
@@ -49,6 +56,7 @@ class FitRun {
     // No failure from here on may cost what is already in hand.
     const Status scored = score(*fit, training_.name(), seconds);
     const Status compared = scored ? add_baseline() : Status{};
+    if (!is_first()) return first_error(scored, compared);
     const Status written = write_outputs(*fit);
     if (scored) command_.job.json ? print_as_json(*fit) : print_table();
     std::error_code ignored;
@@ -59,6 +67,18 @@ class FitRun {
  private:
   void note(const std::string& sentence) { tell(notes_.emplace_back(sentence)); }
 
+  [[nodiscard]] bool is_first() const { return training_.processes.is_first(); }
+
+  /// The first process keeps all rows if an output shows some that it did not train on.
+  Status keep_share() {
+    const Result<Share> share = backend_.share(training_, inputs_.dataset());
+    SEMISUP_TRY(share);
+    const bool leaves_rows_out = std::ssize(inputs_.experiment.rows()) < inputs_.data.rows();
+    const bool shows_others = command_.report || (command_.labels.path && leaves_rows_out);
+    if (share->ranks > 1 && !(is_first() && shows_others)) inputs_.keep_only(*share);
+    return {};
+  }
+
   /// A run with an output saves beside it. One without saves only when it is interrupted.
   Status plan_checkpoints() {
     Checkpoints& checkpoints = training_.checkpoints;
@@ -68,6 +88,7 @@ class FitRun {
       if (value) checkpoints.options += std::format("{} {}\n", flag, *value);
     }
     checkpoints.stop = watch_for_interrupt();
+    if (!is_first()) return {};
     std::error_code ignored;
     for (const auto& output : {command_.model, command_.labels.path, command_.report}) {
       if (checkpoints.path.empty() && output && !is_other(*output, ignored))
@@ -246,7 +267,7 @@ class FitRun {
   }
 
   const FitCommand& command_;
-  const Inputs& inputs_;
+  Inputs& inputs_;
   Training training_;
   std::string reason_;
   std::optional<Comparison> comparison_;
@@ -266,9 +287,11 @@ Status run(const FitCommand& command) {
   const Job& job = command.job;
   const Result<Backend> backend = job.backend.find();
   SEMISUP_TRY(backend);
-  SEMISUP_TRY(check_outputs({command.model, command.labels.path, command.report}, command.overwrite,
-                            input_files(job.data)));
-  const Result<Inputs> inputs = Inputs::load(job.data, job.training.seed);
+  if (job.training.processes.is_first()) {
+    SEMISUP_TRY(check_outputs({command.model, command.labels.path, command.report},
+                              command.overwrite, input_files(job.data)));
+  }
+  Result<Inputs> inputs = Inputs::load(job.data, job.training.seed);
   SEMISUP_TRY(inputs);
   inputs->announce(job.training.quiet);
   Result<Decision> decision = decide(job, *inputs);

@@ -36,6 +36,12 @@ struct Inputs {
     return inputs;
   }
 
+  /// Frees the samples that other ranks train on.
+  void keep_only(Share share) {
+    experiment.keep_only(share);
+    data.samples = {{.shape = problem.shape}};
+  }
+
   /// What was read, in sentences.
   [[nodiscard]] std::vector<std::string> summary() const {
     using detail::sentence;

@@ -11,6 +11,10 @@ endforeach
 
 cli_flags = ['-DSEMISUP_VERSION="@0@"'.format(meson.project_version())]
 cli_sources = files('classical.cpp', 'on_eigen.cpp')
+if semisup_mpi_dep.found()
+  cli_flags += '-DSEMISUP_CLI_MPI'
+  cli_dependencies += semisup_mpi_dep
+endif
 if semisup_cudnn_dep.found()
   cli_flags += '-DSEMISUP_CLI_CUDNN'
   cli_sources += 'on_cudnn.cu'
@@ -24,7 +28,8 @@ cli_front = static_library('cli_front',
   'main.cpp', 'flags.cpp', 'classical_flags.cpp', 'consistency_flags.cpp', 'network_flags.cpp',
   cpp_args: cli_flags, dependencies: cli_dependencies, override_options: one_unit + ['optimization=0'])
 cli_commands = static_library('cli_commands',
-  'bench.cpp', 'compare.cpp', 'export.cpp', 'find_backend.cpp', 'fit.cpp', 'predict.cpp', 'whitening.cpp',
+  'bench.cpp', 'compare.cpp', 'export.cpp', 'find_backend.cpp', 'fit.cpp', 'predict.cpp', 'processes.cpp',
+  'whitening.cpp',
   cpp_args: cli_flags, dependencies: cli_dependencies, override_options: one_unit + (get_option('optimization') == '3' ? ['optimization=2'] : []))
 
 # The optimized copies of inline functions must come first: the linker keeps the first it meets.

@@ -83,6 +83,7 @@ inline Training baseline_of(const Training& training) {
                     .classifier = training.classifier,
                     .seed = training.seed,
                     .threads = training.threads,
+                    .processes = training.processes,
                     .quiet = training.quiet,
                     .checkpoints = {.stop = training.checkpoints.stop}};
   if (baseline.model.name.empty()) baseline.model.name = "logistic";

@@ -20,8 +20,13 @@ inline void print_percent(const std::optional<double>& value, int width) {
   std::print("{:>{}}", value ? std::format("{:.2f}%", *value) : "-", width);
 }
 
+/// True in all but the first of several processes.
+inline bool is_silent = false;
+
 /// Not std::println, which would throw, and so lose a result, if stderr cannot be written.
-inline void tell(const std::string& sentence) { std::fputs((sentence + "\n").c_str(), stderr); }
+inline void tell(const std::string& sentence) {
+  if (!is_silent) std::fputs((sentence + "\n").c_str(), stderr);
+}
 
 inline void tell(std::span<const std::string> sentences) {
   for (const std::string& sentence : sentences) tell(sentence);

@@ -11,7 +11,7 @@ namespace cli {
 template <class BackendPolicy>
 class RunOn {
  public:
-  static Backend table() { return {&fit, &fit_classifier, &load, &time_step}; }
+  static Backend table() { return {&fit, &share, &fit_classifier, &load, &time_step}; }
 
  private:
   static BackendPolicy make_backend([[maybe_unused]] int threads) {
@@ -26,17 +26,17 @@ class RunOn {
                             const Checkpoints& checkpoints, const Body& body) {
     const NetworkOptions& options = training.network;
     return body(options.optimizer, training.model, options.schedule, options.augmentation,
-                options.whitening, make_backend(training.threads), watcher, checkpoints);
+                options.whitening, make_backend(training.threads), training.processes, watcher,
+                checkpoints);
   }
 
-  static Result<AnyFit> fit(const Training& training, const Dataset& data) {
+  template <class Body>
+  static auto with_trainer(const Training& training, const Body& body) {
     const NetworkOptions& options = training.network;
     AnyMethod method = options.methods;
     method.name = training.method_name();
     const auto choose = [&](const auto&... shared) {
-      const auto run = [&](const auto&... own) {
-        return AnyFit::of(Trainer{own..., shared...}.fit(data, {.seed = training.seed}));
-      };
+      const auto run = [&](const auto&... own) { return body(Trainer{own..., shared...}); };
       if (training.is({"supervised"})) return run(options.supervised);
       if (training.is({"gan"})) return run(options.gan, options.budget);
       if (training.has_budget()) return run(method, options.budget);
@@ -45,6 +45,18 @@ class RunOn {
     };
     return with_policies(training, {training.quiet, training.history, training.timer},
                          training.checkpoints, choose);
+  }
+
+  static Result<AnyFit> fit(const Training& training, const Dataset& data) {
+    return with_trainer(training, [&](const auto& trainer) {
+      return AnyFit::of(trainer.fit(data, {.seed = training.seed}));
+    });
+  }
+
+  static Result<Share> share(const Training& training, const Dataset& data) {
+    return with_trainer(training, [&](const auto& trainer) {
+      return trainer.share(data.samples.shape, data.labels);
+    });
   }
 
   static Result<AnyFitted> fit_classifier(const Training& training, const Examples& examples) {
@@ -58,8 +70,15 @@ class RunOn {
   }
 
   static Result<double> time_step(const Timing& timing) {
+    return with_ranks(timing.processes, [&](Ranks ranks) { return median_step(timing, ranks); });
+  }
+
+  static Result<double> median_step(const Timing& timing, Ranks ranks) {
+    const auto seconds_on = [&](const Stopwatch& watch) {
+      return ranks.value_of(0, watch.seconds());
+    };
     auto bench = StepBenchmark<typename BackendPolicy::Engine>::make(
-        timing.model, make_backend(timing.threads), timing.shape, timing.batch);
+        timing.model, make_backend(timing.threads), timing.shape, timing.batch, ranks);
     SEMISUP_TRY(bench);
     SEMISUP_TRY(bench->run(1));
     // Steps are timed in groups, long enough to hide the clock and the wait for the backend.
@@ -67,13 +86,14 @@ class RunOn {
     const double group_seconds = larger(shortest_group, timing.seconds / 20);
     int group = 1;
     std::vector<double> times;
-    for (const Stopwatch total; times.size() < 3 || total.seconds() < timing.seconds;) {
+    for (const Stopwatch total; times.size() < 3 || seconds_on(total) < timing.seconds;) {
       const Stopwatch watch;
       SEMISUP_TRY(bench->run(group));
-      if (times.empty() && watch.seconds() < group_seconds) {
+      const double seconds = seconds_on(watch);
+      if (times.empty() && seconds < group_seconds) {
         group *= 2;
       } else {
-        times.push_back(watch.seconds() / group);
+        times.push_back(seconds / group);
       }
     }
     std::ranges::sort(times);

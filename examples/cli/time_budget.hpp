@@ -33,9 +33,11 @@ inline Status fit_to_budget(Training& training, const Dataset& data, const Backe
     return first_error(backend.fit(timed, trial));
   };
   const std::optional<int> width = training.model.width;
-  const Result<RunSize> size =
-      size_for_seconds(60 * options.minutes.value_or(5), data, width.value_or(preset.model.width),
-                       width.value_or(FastPreset::max_width), fit);
+  const Result<RunSize> size = with_ranks(training.processes, [&](Ranks ranks) {
+    return size_for_seconds(60 * options.minutes.value_or(5), data,
+                            width.value_or(preset.model.width),
+                            width.value_or(FastPreset::max_width), fit, ranks);
+  });
   SEMISUP_TRY(size);
   training.model.width = size->width;
   options.budget.steps = size->steps;

@@ -5,6 +5,7 @@
 #include <semisup/observe/history.hpp>
 
 #include "any_method.hpp"
+#include "processes.hpp"
 
 namespace cli {
 
@@ -67,6 +68,7 @@ struct Training {
   ClassicalOptions classical{};
   std::uint64_t seed{0};
   int threads{0};
+  Processes processes{};
 
   bool quiet{false};
   std::optional<RecordHistory> history{};
@@ -93,6 +95,8 @@ struct Training {
     return is({"label-spreading", "harmonic", "poisson"});
   }
   [[nodiscard]] bool uses_graph() const { return spreads_labels() || is({"graph-smoothing"}); }
+
+  [[nodiscard]] bool distributes() const { return !uses_graph() && !is({"co-training", "tsvm"}); }
 
   /// With SaaS's consistency loss, as in saas-vat.
   [[nodiscard]] std::string whole_strategy() const {

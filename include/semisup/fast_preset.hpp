@@ -47,9 +47,10 @@ struct FastPreset {
   }
 
   /// Times a few steps, and gives this recipe with the width and steps that fill `seconds`.
-  template <class Backend = EigenCpu>
+  template <class Backend = EigenCpu, class Communicator = SingleProcess>
   [[nodiscard]] Result<FastPreset> within(double seconds, const Dataset& data,
-                                          const Backend& backend = {}) const {
+                                          const Backend& backend = {},
+                                          const Communicator& communicator = {}) const {
     const Result<Problem> problem = describe(data);
     SEMISUP_TRY(problem);
     const auto sized = [&, this](RunSize size) {
@@ -60,9 +61,11 @@ struct FastPreset {
       return preset;
     };
     const auto fit = [&](RunSize size, const Dataset& trial, StepTimer timer) {
-      return first_error(sized(size).trainer(backend, timer).fit(trial));
+      return first_error(sized(size).trainer(backend, communicator, timer).fit(trial));
     };
-    const Result<RunSize> size = size_for_seconds(seconds, data, model.width, max_width, fit);
+    const Result<RunSize> size = with_ranks(communicator, [&, this](Ranks ranks) {
+      return size_for_seconds(seconds, data, model.width, max_width, fit, ranks);
+    });
     SEMISUP_TRY(size);
     return sized(*size);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/core/policy_set.hpp>
+#include <semisup/core/communicator.hpp>
 #include <semisup/data/dataset.hpp>
 #include <semisup/training/fit_options.hpp>
 #include <semisup/training/resources.hpp>
@@ -46,7 +46,12 @@ consteval bool check_policies() {
                        count_of_kind<typename Policies::Kind, Policies...>,
                        Slots::template has<typename Policies::Kind>>() &&
                    ...)) {
-      if constexpr (requires { Strategy::template check<All>(); }) {
+      constexpr bool spreads = can_distribute<Strategy> || !is_distributed<All>;
+      static_assert(spreads,
+                    "semisup: this strategy cannot be distributed; remove the communicator.");
+      if constexpr (!spreads) {
+        return false;
+      } else if constexpr (requires { Strategy::template check<All>(); }) {
         return Strategy::Family::template check<All>() && Strategy::template check<All>();
       } else {
         return Strategy::Family::template check<All>();
@@ -89,20 +94,45 @@ class Trainer {
     }
     if constexpr (valid) {
       using Family = typename detail::StrategyOf<Policies...>::Family;
-      return Family::workspace_bytes(problem, detail::with_all_defaults(policies_));
+      const auto all = detail::with_all_defaults(policies_);
+      const Result<Problem> own = with_share(problem, all);
+      return own ? Family::workspace_bytes(*own, all) : own.error();
     } else {
       return {};
     }
   }
 
+  /// What this rank needs of samples with this shape and these labels. See Dataset::share.
+  [[nodiscard]] Result<Share> share(Shape shape, std::span<const Label> labels) const {
+    Result<Problem> problem = describe(shape, labels);
+    if constexpr (valid) {
+      if (problem) problem = with_share(*problem, detail::with_all_defaults(policies_));
+    }
+    SEMISUP_TRY(problem);
+    return problem->share;
+  }
+
  private:
+  template <class All>
+  static constexpr Result<Problem> with_share(Problem problem, const All& all) {
+    const Result<Share> own = detail::StrategyOf<Policies...>::Family::share(problem, all);
+    SEMISUP_TRY(own);
+    if (problem.share != Share{} && problem.share != *own)
+      return invalid_data("the data's share is not the one that this trainer's share() gives");
+    problem.share = *own;
+    return problem;
+  }
+
   template <class Source>
   auto fit_with(Source arena, const Dataset& data, const FitOptions& options) const {
     if constexpr (valid) {
       using Family = typename detail::StrategyOf<Policies...>::Family;
       auto all = detail::with_all_defaults(policies_);
-      const Result<Problem> problem = describe(data);
-      return problem ? Family::fit(data, *problem, all, options, arena) : problem.error();
+      return with_ranks(all.template get<CommunicatorKind>(), [&](Ranks ranks) {
+        Result<Problem> problem = describe(data);
+        if (problem) problem = with_share(*problem, all);
+        return problem ? Family::fit(data, *problem, all, options, arena, ranks) : problem.error();
+      });
     } else {
       return Status{};
     }

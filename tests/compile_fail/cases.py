@@ -40,6 +40,7 @@ CASES = {
     fit("SelfTraining{}, Hollow<ModelKind>{}"): "needs a network or a classifier",
     fit("CoTraining{}, Hollow<SelectionKind>{}"): "a selection's choose(candidates)",
     fit("ClusterThenLabel{}, Hollow<ClustererKind>{}"): "a clusterer's cluster(features",
+    fit("Poisson{}, Hollow<CommunicatorKind>{}"): "this strategy cannot be distributed",
     fit("Em{}, LinearSvm{}"): "Em needs a mixture",
     fit("Tsvm{}, LogisticRegression{}"): "Tsvm's model must be LinearSvm{}.",
     "(void)Trainer{Harmonic{}}.fit_in({}, {});": "call fit(), not fit_in().",

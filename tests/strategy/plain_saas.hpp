@@ -111,10 +111,11 @@ class PlainSaas {
     return target;
   }
 
+  template <class Pick = PickShuffled>
   static std::vector<int> pick(const Clock& clock, int view, int batch, int count) {
     std::vector<int> members(static_cast<std::size_t>(batch));
     for (int slot = 0; slot < batch; ++slot) {
-      PickShuffled{members.data(), batch, count, &clock, view}(slot);
+      Pick{members.data(), batch, count, &clock, view}(slot);
     }
     return members;
   }
@@ -131,7 +132,7 @@ class PlainSaas {
   Values unlabeled_gradient(const Clock& clock, bool hard, double weight) {
     const int batch = options_.strategy.batch;
     Values sum = Values::zeros(weights_.count());
-    for (const Index member : pick(clock, 0, batch, problem_.unlabeled)) {
+    for (const Index member : pick<PickFromLanes>(clock, 0, batch, problem_.unlabeled)) {
       const Index row = problem_.labeled + member;
       const Values soft = posterior_.part(member * classes(), classes());
       const Index best = std::ranges::max_element(soft) - soft.begin();

@@ -34,6 +34,15 @@ struct Convert {
   }
 };
 
+/// to = factor * from
+struct Scale {
+  float* to;
+  const float* from;
+  float factor;
+
+  SEMISUP_HOST_DEVICE void operator()(Index index) const { to[index] = factor * from[index]; }
+};
+
 template <class Engine, class T>
 void fill(Engine& engine, T* to, Index count, T value) {
   engine.for_each_element(count, Fill<T>{to, value});

@@ -2,6 +2,7 @@
 
 #include <semisup/classical/arena_fit.hpp>
 #include <semisup/classical/class_prior.hpp>
+#include <semisup/core/communicator.hpp>
 #include <semisup/core/random.hpp>
 #include <semisup/data/dataset.hpp>
 #include <semisup/training/fit_options.hpp>
@@ -16,9 +17,10 @@
 namespace semisup::in_arena {
 
 template <class Policies>
-concept Runs = requires(const PolicyOf<Policies, StrategyKind> strategy, const Policies policies) {
-  strategy.plan(Problem{}, policies);
-};
+concept Runs = !is_distributed<Policies> &&
+               requires(const PolicyOf<Policies, StrategyKind> strategy, const Policies policies) {
+                 strategy.plan(Problem{}, policies);
+               };
 
 /// Writes the share of the labels that each of `classes` has.
 inline void write_label_shares(std::span<const Label> labels, std::span<const int> classes,

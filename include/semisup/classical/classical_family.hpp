@@ -5,6 +5,8 @@
 #include <semisup/classical/classical_fit.hpp>
 #include <semisup/classical/scaling.hpp>
 #include <semisup/classical/task.hpp>
+#include <semisup/core/communicator.hpp>
+#include <semisup/data/digest.hpp>
 #include <semisup/model/networks.hpp>
 #include <semisup/training/fit_options.hpp>
 #include <semisup/training/resources.hpp>
@@ -27,7 +29,7 @@ consteval bool has_network() {
 /// strategy's `solve(task, policies)` a Task, and wraps its Solution.
 class ClassicalFamily {
  public:
-  static constexpr auto defaults() { return PolicySet{EigenCpu{}, Scaling{}}; }
+  static constexpr auto defaults() { return PolicySet{EigenCpu{}, Scaling{}, SingleProcess{}}; }
 
   template <class Policies>
   static consteval bool check() {
@@ -37,6 +39,11 @@ class ClassicalFamily {
                   "semisup: only networks run on a GPU, and this trainer has none; remove the "
                   "backend.");
     return runs;
+  }
+
+  /// Ranks split the work, but each holds all the rows.
+  static constexpr Result<Share> share(const Problem& /*problem*/, const auto& /*policies*/) {
+    return Share{};
   }
 
   template <class Policies>
@@ -51,7 +58,7 @@ class ClassicalFamily {
 
   template <class Policies>
   static auto fit(const Dataset& data, const Problem& problem, Policies& policies,
-                  const FitOptions& options, std::span<std::byte> arena) {
+                  const FitOptions& options, std::span<std::byte> arena, Ranks /*ranks*/) {
     static_assert(in_arena::Runs<Policies>,
                   "semisup: this trainer takes its memory from the heap (docs/embedded.md lists "
                   "those that do not); call fit(), not fit_in().");
@@ -69,7 +76,7 @@ class ClassicalFamily {
 
   template <class Policies>
   static auto fit(const Dataset& data, const Problem& problem, Policies& policies,
-                  const FitOptions& options, OwnArena /*arena*/)
+                  const FitOptions& options, OwnArena /*arena*/, Ranks ranks)
       -> Result<ClassicalFit<decltype(SolutionOf<Policies>::model)>> {
     using Fit = ClassicalFit<decltype(SolutionOf<Policies>::model)>;
     SEMISUP_TRY(check_options(options));
@@ -77,6 +84,8 @@ class ClassicalFamily {
     const Result<int> threads = thread_count(policies.template get<BackendKind>());
     SEMISUP_TRY(threads);
     const ThreadScope scope{*threads};
+    const ThreadScope common{fewest_threads(ranks)};
+    if constexpr (is_distributed<Policies>) SEMISUP_TRY(check_same(ranks, data, options));
 
     const auto& strategy = policies.template get<StrategyKind>();
     Scaler scaler = policies.template get<ScalingKind>().fit(
@@ -84,22 +93,26 @@ class ClassicalFamily {
     std::vector<int> classes;
     for_each_class(data.labels, [&](int number) { classes.push_back(number); });
     NoState state;
+    const auto observe = [&](const auto& notify) {
+      return ranks.agree(ranks.is_first() ? notify() : Status{});
+    };
     Context context{options.seed, [&](const Progress& progress) {
-                      return notify_epoch(policies, progress, state);
+                      return observe([&] { return notify_epoch(policies, progress, state); });
                     }};
+    context.ranks = ranks;
     context.remarks.used_unlabeled = problem.unlabeled > 0;
     Task task{scaler(data.samples), scaler.feature_views(), problem.classes, {}, {}, context};
     sort_rows(data.labels, classes, task);
 
-    SEMISUP_TRY(notify_start(policies, state));
+    SEMISUP_TRY(observe([&] { return notify_start(policies, state); }));
     auto solution = strategy.solve(task, std::as_const(policies));
-    notify_finish(policies);
+    if (ranks.is_first()) notify_finish(policies);
     SEMISUP_TRY(solution);
     Result<Matrix> posterior = Matrix(0, problem.classes);
     if (std::optional<Matrix>& given = solution->posterior; given) {
       posterior = std::move(*given);
     } else if (problem.unlabeled > 0) {
-      posterior = solution->model.predict_proba(task.features.select(task.unlabeled));
+      posterior = task.predict(solution->model, task.features, task.unlabeled);
     }
     SEMISUP_TRY(posterior);
     SEMISUP_TRY(Fit::check_finite(*posterior));
@@ -112,6 +125,21 @@ class ClassicalFamily {
   static Status check_options(const FitOptions& options) {
     if (options.initial_weights.empty()) return {};
     return invalid_option("initial_weights is for strategies that train one network");
+  }
+
+  /// The ranks must get the same bits from the work that each does for itself.
+  static int fewest_threads(Ranks ranks) {
+    int fewest = ThreadScope::threads();
+    for (int rank = 0; rank < ranks.share().ranks; ++rank)
+      fewest = smaller(fewest, ranks.value_of(rank, ThreadScope::threads()));
+    return fewest;
+  }
+
+  static Status check_same(Ranks ranks, const Dataset& data, const FitOptions& options) {
+    Digest digest;
+    digest.add(options.seed);
+    if (ranks) digest.add(data);
+    return ranks.agree({}, digest.value());
   }
 
   template <class Model>

@@ -32,7 +32,7 @@ struct KMeans {
     const Index bytes_each = 12 + 16 * ThreadScope::threads();
     SEMISUP_TRY(HostBlock::check_fits(bytes_each * eigen::whole_lanes(count) * features.columns()));
     Centers centers = spread_centers(features, count, context.next_key());
-    if (!refine_centers(features, centers, max_steps, tolerance))
+    if (!refine_centers(features, centers, max_steps, tolerance, context.ranks))
       context.not_converged("k-means", "max_steps");
     return centers;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <semisup/core/random.hpp>
+#include <semisup/core/ranks.hpp>
 #include <semisup/training/observer.hpp>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ class Context {
       : seed_{seed}, listener_{std::move(listener)} {}
 
   Remarks remarks;
+  /// Every rank runs the same solver on the same rows, so a solver may split its work among them.
+  Ranks ranks{};
 
   /// A new key at each call.
   [[nodiscard]] RandomKey next_key() { return {seed_, Purpose::order, ++keys_}; }

@@ -33,7 +33,7 @@ class HeapLearner {
 
   /// The result lasts until the next call.
   Result<MatrixView<float>> guess(std::span<const int> rows) {
-    Result<Matrix> guesses = model.predict_proba(features_.select(rows));
+    Result<Matrix> guesses = task_.predict(model, features_, rows);
     SEMISUP_TRY(guesses);
     guesses_ = std::move(*guesses);
     return matrix_view(guesses_);

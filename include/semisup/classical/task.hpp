@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/classical/classifier.hpp>
+#include <semisup/numeric/row_runs.hpp>
 
 namespace semisup {
 
@@ -23,6 +24,20 @@ struct Task {
   Result<LearnedBy<Model>> learn(const Model& model, const Lesson& lesson,
                                  const LearnedBy<Model>* earlier = nullptr) const {
     return semisup::learn(model, features, lesson, classes, context, earlier);
+  }
+
+  /// A model's probabilities for some rows of `all`. Each rank works out a run of them.
+  template <class Model>
+  Result<Matrix> predict(const Model& model, const Features& all, std::span<const int> rows) const {
+    const Ranks ranks = context.ranks.for_rows(std::ssize(rows));
+    const Range own = own_run(ranks, std::ssize(rows));
+    Result<Matrix> part = model.predict_proba(all.select(rows.subspan(own.begin, own.size())));
+    if (!part || !ranks) return part;
+    Matrix whole(std::ssize(rows), part->cols());
+    whole.middleRows(own.begin, own.size()) = *part;
+    join_runs(ranks, whole.data(), whole.rows(), whole.cols());
+    SEMISUP_TRY(ranks.status());
+    return whole;
   }
 };
 

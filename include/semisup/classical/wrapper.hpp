@@ -47,7 +47,8 @@ constexpr auto classifier(const Model& model, const Policies& policies) {
                              policies.template get<OptimizerKind>(),
                              policies.template get<ScheduleKind>(),
                              policies.template get<AugmentationKind>(),
-                             policies.template get<BackendKind>()};
+                             policies.template get<BackendKind>(),
+                             policies.template get<CommunicatorKind>()};
   } else {
     return model;
   }

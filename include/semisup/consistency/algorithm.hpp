@@ -32,6 +32,8 @@ struct Algorithm {
     Needs needs = game.needs();
     needs.rows = larger(needs.rows + budget.labeled_batch, labels_only.batch);
     needs.optimizer_slots = Descent::state_slots;
+    needs.pool_batch = problem.unlabeled > 0 ? budget.batch : 0;
+    needs.least_rows = problem.unlabeled > 0 ? budget.batch : labels_only.batch;
     return needs;
   }
 
@@ -51,7 +53,7 @@ struct Algorithm {
         [&] { game.step(session, own, descent.optimizer, labeled_part); },
         [&] { return game.check(session, own); }));
     game.finish(session, own);
-    session.refresh_statistics({nullptr, problem.labeled + problem.unlabeled}, needs().rows);
+    session.refresh_statistics(session.held_rows(), needs().rows);
     return {};
   }
 };

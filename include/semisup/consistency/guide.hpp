@@ -17,6 +17,8 @@ concept Method = requires(const M method, const Problem problem) {
 };
 
 struct None {
+  static constexpr bool distributes = true;
+
   static constexpr Result<Pull> pull(const Problem& /*problem*/) { return Pull{}; }
 
   template <class Lesson>
@@ -59,7 +61,7 @@ struct Guide {
   M method;
   Pull pull;
   Problem problem;
-  /// Unlabeled rows in a step.
+  /// Unlabeled rows in a step, of all ranks.
   int rows;
 
   static constexpr Result<Guide> make(const M& method, const Problem& problem, int rows) {
@@ -70,15 +72,23 @@ struct Guide {
 
   constexpr Buffers lay_out(Arena& arena, const Layout& layout) const {
     if (pull.weight == 0) return {};
-    const Room room = Hooks::room(method, problem, layout, rows);
-    return {arena.take_matrix<float>(problem.unlabeled, problem.classes), room,
+    Problem own = problem;
+    own.unlabeled = problem.own_unlabeled();
+    own.share = {};
+    const int own_rows = problem.share.size_of(rows);
+    const Room room = Hooks::room(method, own, layout, own_rows);
+    return {arena.take_matrix<float>(own.unlabeled, own.classes), room,
             arena.take<float>(room.memory), arena.take<float>(room.scratch),
-            arena.take<StrongAugmentation::Rule::Draw>(rows)};
+            arena.take<StrongAugmentation::Rule::Draw>(own_rows)};
   }
 
   template <class State>
   static void add_to(State& state, const Buffers& own) {
-    if (own.room.memory > 0) state.add("consistency", own.memory, own.room.memory);
+    if (own.room.by_row) {
+      state.add("consistency", {own.memory, own.targets.rows, own.targets.columns});
+    } else if (own.room.memory > 0) {
+      state.add("consistency", own.memory, own.room.memory);
+    }
   }
 
   /// Session::update(), for a round of `steps`. The pull is added to the first part's loss.

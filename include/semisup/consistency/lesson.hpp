@@ -14,10 +14,12 @@ struct Room {
   /// They last from step to step, and are part of a checkpoint.
   Index memory{};
   Index scratch{};
+  /// Whether `memory` is a row of classes for each unlabeled row. If not, all ranks have the same.
+  bool by_row{};
 };
 
 struct Buffers {
-  /// A row for each unlabeled sample.
+  /// A row for each unlabeled sample that this rank holds.
   MatrixView<float> targets;
   Room room;
   float* memory;
@@ -67,19 +69,21 @@ template <class Session>
 struct Lesson {
   Session& session;
   const Buffers& own;
-  int rows;
+  /// Of all ranks.
+  int batch;
+  int rows{session.own(batch)};
 
   /// Picks the rows, and puts them in the batch as the trainer's augmentation shows them.
-  void load() const { session.load(pool(), 0, rows); }
+  void load() const { session.load(pool(), 0, batch); }
 
   void load(const std::optional<WeakAugmentation>& view) const {
     if (!view) return load();
     const StrongAugmentation::Rule rule{view->as_strong(), session.input.problem.shape};
-    session.load(pool(), 0, rows, rule, own.weak_draws);
+    session.load(pool(), 0, batch, rule, own.weak_draws);
   }
 
   /// Replaces them with a new view of the same rows.
-  void redraw() const { session.redraw(pool(), 0, rows); }
+  void redraw() const { session.redraw(pool(), 0, batch); }
 
   /// Runs the rows with no dropout, and leaves batch norm's running statistics alone.
   void guess(float* with_weights) const {

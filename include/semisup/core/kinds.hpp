@@ -29,6 +29,7 @@ SEMISUP_POLICY_KIND(OptimizerKind, "optimizer", "keep one, or wrap the second in
 SEMISUP_POLICY_KIND(ScheduleKind, "schedule", "keep one, or wrap the second in FinalPhase{}");
 SEMISUP_POLICY_KIND(ProjectionKind, "projection", "keep one");
 SEMISUP_POLICY_KIND(BackendKind, "backend", "keep one");
+SEMISUP_POLICY_KIND(CommunicatorKind, "communicator", "keep one");
 SEMISUP_POLICY_KIND(AugmentationKind, "augmentation", "keep one");
 SEMISUP_POLICY_KIND(PreprocessingKind, "preprocessing", "keep one");
 SEMISUP_POLICY_KIND(UnlabeledLossKind, "unlabeled loss", "keep one");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/core/math.hpp>
+#include <semisup/core/share.hpp>
 
 namespace semisup {
 
@@ -31,6 +31,11 @@ struct Problem {
   int labeled{};
   int unlabeled{};
   int validation{};
+  /// The counts above are of all ranks together.
+  Share share{};
+
+  /// The unlabeled rows that this rank holds.
+  [[nodiscard]] constexpr int own_unlabeled() const { return share.held_of(unlabeled); }
 };
 
 }  // namespace semisup

@@ -11,6 +11,8 @@ struct RowList {
   /// Null: all rows, in order.
   const int* rows{};
   int count{};
+  /// Whether these are the unlabeled rows, of which a rank holds only its share.
+  bool is_pool{};
 
   SEMISUP_HOST_DEVICE int operator[](int member) const {
     return rows != nullptr ? rows[member] : member;
@@ -25,13 +27,35 @@ struct PickShuffled {
   int count;
   const Clock* clock;
   int view;
+  /// Where this rank's slots start in the batch.
+  int first_slot{};
 
   SEMISUP_HOST_DEVICE void operator()(Index slot) const {
     const int steps_per_epoch = ceil_div(count, batch);
     RandomKey key = clock->key(Purpose::order, view);
     key.step = static_cast<std::uint32_t>(clock->step / steps_per_epoch);
-    const Index position = Index{clock->step % steps_per_epoch} * batch + slot;
+    const Index position = Index{clock->step % steps_per_epoch} * batch + first_slot + slot;
     members[slot] = shuffled(key, static_cast<int>(position % count), count);
+  }
+};
+
+/// The same for the pool, where each slot goes through its own lane of rows (see Share), in a new
+/// order each time. The counts are of this rank's slots and rows.
+struct PickFromLanes {
+  int* members;
+  int slots;
+  int count;
+  const Clock* clock;
+  int view;
+  int first_slot{};
+
+  SEMISUP_HOST_DEVICE void operator()(Index slot) const {
+    const int lane = static_cast<int>(slot);
+    const int length = ceil_div(count - lane, slots);
+    RandomKey key = clock->key(Purpose::order, view);
+    key.seed += static_cast<std::uint64_t>(first_slot + lane) * 0x9E3779B97F4A7C15U;
+    key.step = static_cast<std::uint32_t>(clock->step / length);
+    members[slot] = shuffled(key, clock->step % length, length) * slots + lane;
   }
 };
 
@@ -53,9 +77,10 @@ struct DrawAugmentation {
   DrawOf<Rule>* draws;
   const Clock* clock;
   int view;
+  int first_slot{};
 
   SEMISUP_HOST_DEVICE void operator()(Index slot) const {
-    RandomStream random{clock->key(Purpose::augmentation, view), slot};
+    RandomStream random{clock->key(Purpose::augmentation, view), first_slot + slot};
     draws[slot] = rule.draw(random);
   }
 };

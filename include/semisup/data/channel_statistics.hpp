@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/core/samples.hpp>
+#include <semisup/data/tally.hpp>
 
 namespace semisup {
 
@@ -28,6 +28,18 @@ class ChannelSums {
     high_ = larger(high_, offset);
   }
 
+  void add(const ChannelSums& other) {
+    if (other.count_ == 0) return;
+    if (count_ == 0) origin_ = other.origin_;
+    const double shift = other.origin_ - origin_;
+    const auto count = static_cast<double>(other.count_);
+    count_ += other.count_;
+    sum_ += other.sum_ + count * shift;
+    squares_ += other.squares_ + shift * (2 * other.sum_ + count * shift);
+    low_ = smaller(low_, other.low_ + shift);
+    high_ = larger(high_, other.high_ + shift);
+  }
+
   [[nodiscard]] ChannelStatistics finish() const {
     const auto count = static_cast<double>(count_);
     const auto mean = static_cast<float>(origin_ + sum_ / count);
@@ -48,8 +60,22 @@ class ChannelSums {
   double high_{};
 };
 
+namespace detail {
+
+template <std::size_t Count>
+SEMISUP_NOINLINE void add_across(Ranks ranks, std::array<ChannelSums, Count>& sums) {
+  const auto own = std::exchange(sums, {});
+  for (int rank = 0; rank < ranks.share().ranks; ++rank) {
+    for (std::size_t c = 0; const ChannelSums& theirs : ranks.value_of(rank, own))
+      sums[c++].add(theirs);
+  }
+}
+
+}  // namespace detail
+
 /// Fills `out`, one entry per channel.
-inline void measure_channels(const Samples& samples, ChannelStatistics* out) {
+inline void measure_channels(const Samples& samples, ChannelStatistics* out,
+                             const Tally& tally = {}) {
   // A few channels at a time, so the sums fit on the stack.
   constexpr int batch = 16;
   for (int first = 0; first < samples.shape.channels; first += batch) {
@@ -57,10 +83,12 @@ inline void measure_channels(const Samples& samples, ChannelStatistics* out) {
     const Samples part =
         samples.channels_from(first, smaller(batch, samples.shape.channels - first));
     for (Index row = 0; row < samples.rows; ++row) {
+      if (!tally.counts(row)) continue;
       part.for_each_value(row, [&](int c, auto value) {
         sums[static_cast<std::size_t>(c)].add(static_cast<double>(value));
       });
     }
+    if (tally.ranks) detail::add_across(tally.ranks, sums);
     for (int c = 0; c < part.shape.channels; ++c) {
       out[first + c] = sums[static_cast<std::size_t>(c)].finish();
     }

@@ -27,6 +27,8 @@ struct Dataset {
   /// For each column, the view (0, 1, ...) that it belongs to. Each view is scaled on its own, and
   /// co-training sets view 0 against the rest. Empty: one view.
   std::span<const int> views{};
+  /// From Trainer::share(), if `samples` has only that share's held_rows(). `labels` has all.
+  Share share{};
 };
 
 /// Calls `body(class number)` for each class that has a label, in rising order, with no heap.
@@ -52,6 +54,22 @@ void for_each_class(std::span<const Label> labels, Body body) {
 }
 
 namespace detail {
+
+inline Status check_row_count(const Dataset& data) {
+  const Share share = data.share;
+  if (share == Share{}) {
+    if (data.samples.rows == std::ssize(data.labels)) return {};
+    return invalid_data(
+        "there are ", data.samples.rows, " samples but ", data.labels.size(),
+        " labels; give one for each row, and semisup::unlabeled where none is known");
+  }
+  if (share.rank < 0 || share.rank >= share.ranks || share.lanes < share.ranks)
+    return invalid_data("the share is not one that Trainer::share() gives");
+  const auto pool = static_cast<int>(std::ranges::count(data.labels, Label{}));
+  const Index held = std::ssize(data.labels) - pool + share.held_of(pool);
+  if (data.samples.rows == held) return {};
+  return invalid_data("there are ", data.samples.rows, " samples, but the share has ", held);
+}
 
 inline Status check_validation(const Dataset& data) {
   const Validation& held_out = data.validation;
@@ -81,18 +99,10 @@ inline Status check_views(const Dataset& data) {
 
 }  // namespace detail
 
-/// Checks the data and measures it.
-inline Result<Problem> describe(const Dataset& data) {
-  SEMISUP_TRY(check_samples(data.samples, "samples"));
-  if (data.samples.rows != std::ssize(data.labels)) {
-    return invalid_data(
-        "there are ", data.samples.rows, " samples but ", data.labels.size(),
-        " labels; give one for each row, and semisup::unlabeled where none is known");
-  }
-  SEMISUP_TRY(first_error(detail::check_validation(data), detail::check_views(data)));
-  Problem problem{.shape = data.samples.shape,
-                  .validation = static_cast<int>(data.validation.samples.rows)};
-  for (const Label& label : data.labels) {
+/// Checks the labels and counts them.
+inline Result<Problem> describe(Shape shape, std::span<const Label> labels) {
+  Problem problem{shape};
+  for (const Label& label : labels) {
     if (label && *label < 0) {
       return invalid_data(
           "row ", problem.labeled + problem.unlabeled, " has the label ", *label,
@@ -101,9 +111,22 @@ inline Result<Problem> describe(const Dataset& data) {
     ++(label ? problem.labeled : problem.unlabeled);
   }
   if (problem.labeled == 0) return invalid_data("no row has a label; label a few of each class");
-  for_each_class(data.labels, [&](int /*number*/) { ++problem.classes; });
+  for_each_class(labels, [&](int /*number*/) { ++problem.classes; });
   if (problem.classes == 1)
     return invalid_data("all labels are of one class; two or more are needed");
+  return problem;
+}
+
+/// Checks the data and measures it.
+inline Result<Problem> describe(const Dataset& data) {
+  SEMISUP_TRY(check_samples(data.samples, "samples"));
+  SEMISUP_TRY(detail::check_row_count(data));
+  SEMISUP_TRY(first_error(detail::check_validation(data), detail::check_views(data)));
+  Result<Problem> problem = describe(data.samples.shape, data.labels);
+  if (problem) {
+    problem->validation = static_cast<int>(data.validation.samples.rows);
+    problem->share = data.share;
+  }
   return problem;
 }
 

@@ -13,9 +13,11 @@ struct GaussianEstimator {
   Covariance covariance;
   std::optional<float> shrinkage;
   double mean_variance{ColumnMoments{features}.spread() / static_cast<double>(features.columns())};
+  double all_rows{static_cast<double>(features.rows())};
+  Ranks ranks{};
 
   [[nodiscard]] Result<GaussianComponents> estimate(const Matrix& weights) const {
-    AffineMap means = weighted_sums(features, weights);
+    AffineMap means = weighted_sums(features, weights, ranks);
     std::vector<double> sizes{means.bias(), means.bias() + means.outputs};
     const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
     for (double& size : sizes) size = larger(size, 1e-20);
@@ -39,7 +41,7 @@ struct GaussianEstimator {
                                                   std::span<const double> sizes,
                                                   const GaussianPrior& prior) const {
     GaussianComponents result{.of_values = std::move(means),
-                              .of_squares = weighted_sums(features.squared(), weights)};
+                              .of_squares = weighted_sums(features.squared(), weights, ranks)};
     divide(result.of_squares, sizes);
     for (int k = 0; k < std::ssize(sizes); ++k) {
       result.of_squares.bias()[k] = 0;
@@ -68,6 +70,7 @@ struct GaussianEstimator {
                    .template cast<double>();
         size += sizes[k];
       }
+      ranks.sum(sum.data(), sum.size());
       sum.diagonal().array() += size * prior.ridge + GaussianPrior::rows * mean_variance;
       sum /= size + GaussianPrior::rows;
       Result<Whitening> whitening = whitening_of(sum);
@@ -90,7 +93,7 @@ struct GaussianEstimator {
                                const float* mean) const {
     const Index width = features.columns();
     // Most rows have no say in most components.
-    const auto negligible = static_cast<float>(1e-5 * size / static_cast<double>(weights.rows()));
+    const auto negligible = static_cast<float>(1e-5 * size / all_rows);
     std::vector<int> members;
     for (int row = 0; row < weights.rows(); ++row) {
       if (weights(row, component) > negligible) members.push_back(row);

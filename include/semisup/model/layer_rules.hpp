@@ -23,21 +23,41 @@ struct DropoutRule {
   const Clock* clock;
   int view;
   int layer;
+  /// As in PassOptions, for rows of `width` values.
+  const int* slots;
+  Index width;
 
   SEMISUP_HOST_DEVICE void operator()(Index item) const {
-    RandomBits bits{};
-    if (rate > 0) {
-      bits = clock->key(Purpose::dropout, view)
-                 .bits(static_cast<std::uint32_t>(item), static_cast<std::uint32_t>(layer));
-    }
-    const auto threshold = static_cast<std::uint32_t>(rate * 65536);
-    const float scale = 1 / (1 - rate);
     const Index first = item * values_per_item;
-    for (int k = 0; k < smaller<Index>(values_per_item, count - first); ++k) {
-      const bool kept = (bits.word[k / 2] >> (k % 2 * 16) & 0xFFFFU) >= threshold;
-      write_gradient(to, first + k,
-                     static_cast<float>(from[first + k]) * scale * static_cast<float>(kept));
+    const auto size = static_cast<int>(smaller<Index>(values_per_item, count - first));
+    if (slots == nullptr || width % values_per_item == 0) {
+      const RandomBits bits = draw(in_whole_batch(first));
+      for (int k = 0; k < size; ++k) write(first + k, bits, k);
+      return;
     }
+    for (Index at = first; at < first + size; ++at) {
+      const Index place = in_whole_batch(at);
+      write(at, draw(place), static_cast<int>(place % values_per_item));
+    }
+  }
+
+ private:
+  SEMISUP_HOST_DEVICE Index in_whole_batch(Index at) const {
+    return slots == nullptr ? at : slots[at / width] * width + at % width;
+  }
+
+  SEMISUP_HOST_DEVICE SEMISUP_INLINE RandomBits draw(Index place) const {
+    if (rate == 0) return {};
+    return clock->key(Purpose::dropout, view)
+        .bits(static_cast<std::uint32_t>(place / values_per_item),
+              static_cast<std::uint32_t>(layer));
+  }
+
+  SEMISUP_HOST_DEVICE SEMISUP_INLINE void write(Index at, const RandomBits& bits, int k) const {
+    const auto threshold = static_cast<std::uint32_t>(rate * 65536);
+    const bool kept = (bits.word[k / 2] >> (k % 2 * 16) & 0xFFFFU) >= threshold;
+    write_gradient(to, at,
+                   static_cast<float>(from[at]) * (1 / (1 - rate)) * static_cast<float>(kept));
   }
 };
 

@@ -4,6 +4,7 @@
 #include <semisup/core/host_block.hpp>
 #include <semisup/numeric/affine_map.hpp>
 #include <semisup/numeric/lbfgs.hpp>
+#include <semisup/numeric/row_runs.hpp>
 #include <semisup/training/descent.hpp>
 
 // What logistic regression and the linear SVM share.
@@ -55,13 +56,17 @@ class LinearProblem {
   double operator()(const Lbfgs::Vector& x, Lbfgs::Vector& gradient) const {
     const AffineMap map = as_affine(x);
     const Features& rows = examples_.rows;
-    const Sum sum =
-        sum_blocks(rows.rows(), Sum{{inputs(), outputs()}}, [&, this](Range part, Sum& into) {
-          Matrix scores = map.block(rows, part);
-          into.loss += Loss{}(scores, outputs(), &examples_.classes[part.begin],
-                              &examples_.weights[part.begin]);
-          into.gradient.add_transposed(rows, part, scores);
-        });
+    const Ranks ranks = examples_.context.ranks.for_rows(rows.rows());
+    const Range own = own_run(ranks, rows.rows());
+    Sum sum = sum_blocks(own.size(), Sum{{inputs(), outputs()}}, [&, this](Range block, Sum& into) {
+      const Range part{own.begin + block.begin, own.begin + block.end};
+      Matrix scores = map.block(rows, part);
+      into.loss +=
+          Loss{}(scores, outputs(), &examples_.classes[part.begin], &examples_.weights[part.begin]);
+      into.gradient.add_transposed(rows, part, scores);
+    });
+    sum.gradient.add_across(ranks);
+    sum.loss = ranks.total(sum.loss);
     as_matrix(gradient) = sum.gradient.weights.leftCols(outputs()) / static_cast<float>(total_);
     const Index penalized = inputs() * outputs();
     add_scaled(gradient.data(), x.data(), penalized, static_cast<float>(penalty_));

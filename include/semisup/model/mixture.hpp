@@ -11,7 +11,8 @@ namespace semisup {
 
 /// `estimator(features)` gives a Result with an object whose `estimate(weights)` fits one
 /// component to each column of row weights. Components have `log_density(features)` and
-/// `log_prior`.
+/// `log_prior`. If the estimator has members `features` and `ranks`, EM gives each rank a run of
+/// the rows, and estimate() sums over the ranks.
 template <class P>
 concept Mixture =
     OfKind<P, ModelKind> && requires(const P model, const Features features, const Matrix weights) {
@@ -86,6 +87,8 @@ class EmSolver {
   using Estimator = ValueOf<decltype(std::declval<Policy>().estimator(Features{}))>;
   using Model = MixtureModel<ValueOf<decltype(std::declval<Estimator>().estimate(Matrix{}))>>;
 
+  static constexpr bool splits_rows = requires(Estimator estimator) { estimator.ranks; };
+
   struct Rows {
     Features features;
     /// A row's class, if it is known.
@@ -102,9 +105,15 @@ class EmSolver {
     const auto numbers = static_cast<double>(rows.features.rows() + rows.features.columns()) *
                          policy.components * rows.classes;
     SEMISUP_TRY(HostBlock::check_fits(static_cast<std::uint64_t>(smaller(16 * numbers, 1e18))));
-    const Result<Estimator> estimator = policy.estimator(rows.features);
+    Result<Estimator> estimator = policy.estimator(rows.features);
     SEMISUP_TRY(estimator);
-    return EmSolver{*estimator, rows, settings, context}.run(policy.components);
+    const Ranks ranks = splits_rows ? context.ranks.for_rows(rows.features.rows()) : Ranks{};
+    const EmSolver solver{*estimator, rows, settings, context, ranks};
+    if constexpr (splits_rows) {
+      estimator->features = solver.own_features_;
+      estimator->ranks = ranks;
+    }
+    return solver.run(policy.components);
   }
 
   /// A classifier's fit: every row's class is known.
@@ -116,15 +125,21 @@ class EmSolver {
 
  private:
   EmSolver(const Estimator& estimator, const Rows& rows, const EmSettings& settings,
-           Context& context)
-      : estimator_{estimator}, rows_{rows}, settings_{settings}, context_{context} {}
+           Context& context, Ranks ranks)
+      : estimator_{estimator},
+        rows_{rows},
+        settings_{settings},
+        context_{context},
+        ranks_{ranks},
+        own_{own_run(ranks, rows.features.rows())},
+        own_features_{own_run(ranks, rows.features)} {}
 
   Result<Model> run(int per_class) const {
-    Matrix responsibilities = Matrix::Zero(rows_.features.rows(), rows_.classes);
+    Matrix responsibilities = Matrix::Zero(own_.size(), rows_.classes);
     auto labeled = filled(rows_.classes, std::vector<int>{});
-    for (int row = 0; row < responsibilities.rows(); ++row) {
+    for (int row = 0; row < rows_.features.rows(); ++row) {
       if (const auto& known = rows_.known[row]) {
-        responsibilities(row, *known) = rows_.weights[row];
+        give_whole_row(responsibilities, row, *known);
         labeled[*known].push_back(row);
       }
     }
@@ -138,8 +153,11 @@ class EmSolver {
     if (per_class == 1 && std::ranges::count(rows_.known, std::optional<int>{}) == 0) return model;
     SEMISUP_TRY(expect(*model, responsibilities));
     if (!has_enough) {
-      const auto guessed = members_by_group(best_columns(responsibilities), rows_.classes);
-      responsibilities = split(guessed, per_class);
+      std::vector<int> guesses = filled(rows_.features.rows(), 0);
+      std::ranges::copy(best_columns(responsibilities), guesses.begin() + own_.begin);
+      join_runs(ranks_, guesses.data(), std::ssize(guesses));
+      SEMISUP_TRY(ranks_.status());
+      responsibilities = split(members_by_group(guesses, rows_.classes), per_class);
     }
 
     const Result<bool> converged = settings_.iterate([&, this](int step) -> Result<double> {
@@ -162,9 +180,12 @@ class EmSolver {
     auto components = estimator_.estimate(responsibilities);
     SEMISUP_TRY(components);
     const auto per_class = static_cast<int>(responsibilities.cols() / rows_.classes);
-    Eigen::RowVectorXd shares = Eigen::RowVectorXd::Constant(responsibilities.cols(), 1e-10);
+    Eigen::RowVectorXd shares =
+        Eigen::RowVectorXd::Constant(responsibilities.cols(), ranks_.is_first() ? 1e-10 : 0);
     for (Index row = 0; row < responsibilities.rows(); ++row)
       shares += responsibilities.row(row).cast<double>();
+    ranks_.sum(shares.data(), shares.size());
+    SEMISUP_TRY(ranks_.status());
     for (Index k = 0; k < std::ssize(settings_.prior); ++k) {
       auto own = shares.segment(k * per_class, per_class);
       own *= static_cast<double>(settings_.prior[k]) / own.sum();
@@ -176,14 +197,16 @@ class EmSolver {
   /// The E step. Responsibilities come out times their row's weight. Gives the objective: the log
   /// likelihood and the log prior, over the total weight.
   Result<double> expect(const Model& model, Matrix& responsibilities) const {
-    Result<Matrix> joint = model.log_joint(rows_.features);
+    Result<Matrix> joint = model.log_joint(own_features_);
     SEMISUP_TRY(joint);
     responsibilities = std::move(*joint);
     const Index count = responsibilities.cols();
-    const double likelihood =
+    const auto known_classes = rows_.known.subspan(own_.begin);
+    const auto weights = rows_.weights.subspan(own_.begin);
+    const double own_likelihood =
         sum_blocks(responsibilities.rows(), 0.0, [&](Range part, double& sum) {
           const auto rule_out = [&](Index row, float value) {
-            const auto& known = rows_.known[row];
+            const auto& known = known_classes[row];
             for (Index at = 0; known && at < count; ++at) {
               if (at / model.per_class != *known) responsibilities(row, at) = value;
             }
@@ -193,10 +216,11 @@ class EmSolver {
           softmax_block(responsibilities, part, log_sums);
           for (Index row = part.begin; row < part.end; ++row) {
             rule_out(row, 0);
-            responsibilities.row(row) *= rows_.weights[row];
-            sum += static_cast<double>(rows_.weights[row] * log_sums[row - part.begin]);
+            responsibilities.row(row) *= weights[row];
+            sum += static_cast<double>(weights[row] * log_sums[row - part.begin]);
           }
         });
+    const double likelihood = ranks_.total(own_likelihood);
     if (!std::isfinite(likelihood))
       return Error{ErrorCode::diverged, "EM's objective is not finite"};
     return (likelihood + model.components.log_prior) /
@@ -205,24 +229,31 @@ class EmSolver {
 
   /// Shares each class's rows out among its components, by k-means.
   [[nodiscard]] Matrix split(const std::vector<std::vector<int>>& by_class, int per_class) const {
-    Matrix parts = Matrix::Zero(rows_.features.rows(), Index{rows_.classes} * per_class);
+    Matrix parts = Matrix::Zero(own_.size(), Index{rows_.classes} * per_class);
     for (Index first = 0; const auto& members : by_class) {
       const Features own = rows_.features.select(members);
       Centers centers = spread_centers(own, per_class, context_.next_key());
-      refine_centers(own, centers, 10, 0);
-      for (std::size_t at = 0; const int center : centers.assign(own)) {
-        const int row = members[at++];
-        parts(row, first + center) = rows_.weights[row];
-      }
+      refine_centers(own, centers, 10, 0, ranks_);
+      for (std::size_t at = 0; const int center : centers.assign(own))
+        give_whole_row(parts, members[at++], first + center);
       first += per_class;
     }
     return parts;
+  }
+
+  /// Responsibilities have only this rank's run of the rows.
+  void give_whole_row(Matrix& responsibilities, int row, Index component) const {
+    if (row >= own_.begin && row < own_.end)
+      responsibilities(row - own_.begin, component) = rows_.weights[row];
   }
 
   const Estimator& estimator_;
   const Rows& rows_;
   const EmSettings& settings_;
   Context& context_;
+  Ranks ranks_;
+  Range own_;
+  Features own_features_;
 };
 
 }  // namespace semisup

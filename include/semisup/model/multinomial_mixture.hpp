@@ -44,10 +44,11 @@ struct MultinomialMixture {
     Features features;
     /// To each component's count of each word.
     std::vector<double> added;
+    Ranks ranks{};
 
     SEMISUP_ON_DEMAND
     [[nodiscard]] Result<Components> estimate(const Matrix& weights) const {
-      Components result{weighted_sums(features, weights)};
+      Components result{weighted_sums(features, weights, ranks)};
       Matrix& counts = result.log_likelihood.weights;
       for (Index component = 0; component < weights.cols(); ++component) {
         double total = 0;

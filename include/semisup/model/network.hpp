@@ -14,6 +14,8 @@ struct PassOptions {
   const Clock* clock{};
   /// Passes of one step with different views drop different values.
   int view{};
+  /// Each row's slot in the batch of all ranks, for dropout. Null: its own.
+  const int* slots{};
 };
 
 /// The tensors of one forward pass, kept for its backward pass. Several can be live at once.
@@ -153,11 +155,13 @@ class Network {
   void drop(Engine& engine, const Pass<T>& pass, int index, const T* from,
             GradientTarget<T> to) const {
     const PassOptions& options = pass.options;
-    const Index count = options.rows * steps_[index].input_shape.size();
+    const Index row_size = steps_[index].input_shape.size();
+    const Index count = options.rows * row_size;
     const float rate = options.clock == nullptr ? 0 : steps_[index].dropout_rate;
     constexpr Index width = DropoutRule<T>::values_per_item;
     engine.for_each_row(ceil_div(count, width), width,
-                        DropoutRule<T>{from, to, count, rate, options.clock, options.view, index});
+                        DropoutRule<T>{from, to, count, rate, options.clock, options.view, index,
+                                       options.slots, row_size});
   }
 
   void run(Engine& engine, float* weights, const Pass<T>& pass, int index, NormMode mode) const {

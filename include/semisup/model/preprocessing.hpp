@@ -7,7 +7,8 @@
 namespace semisup {
 
 /// Samples always reach a network standardized, channel by channel. A preprocessing policy may add
-/// fixed layers after that, and fits their weights before training.
+/// fixed layers after that, and fits their weights before training. To be distributed, its fit()
+/// takes a Tally too.
 template <class P>
 concept Preprocessing =
     OfKind<P, PreprocessingKind> && requires(const P policy, const Samples samples,

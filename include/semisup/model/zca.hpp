@@ -3,6 +3,7 @@
 #include <semisup/core/eigen.hpp>
 #include <semisup/model/layers.hpp>
 #include <semisup/model/preprocessing.hpp>
+#include <semisup/numeric/list.hpp>
 // After semisup/core/eigen.hpp, which sets Eigen up.
 #include <Eigen/Eigenvalues>
 #include <vector>
@@ -32,16 +33,19 @@ struct Zca {
 
   /// The layer's weights, then its bias.
   [[nodiscard]] Result<std::vector<float>> fit(const Samples& samples,
-                                               const ChannelStatistics* statistics) const {
+                                               const ChannelStatistics* statistics,
+                                               const Tally& tally = {}) const {
     const Index size = samples.shape.size();
-    const auto rows = static_cast<float>(samples.rows);
+    std::vector<int> counted = counting(samples.rows);
+    std::erase_if(counted, [&](int row) { return !tally.counts(row); });
+    const auto rows = static_cast<float>(tally.ranks.total(static_cast<double>(counted.size())));
     Eigen::MatrixXf covariance = Eigen::MatrixXf::Zero(size, size);
     Eigen::VectorXf mean = Eigen::VectorXf::Zero(size);
     constexpr Index block_rows = 512;
-    for (Index first = 0; first < samples.rows; first += block_rows) {
-      Eigen::MatrixXf block(size, smaller(block_rows, samples.rows - first));
+    for (Index first = 0; first < std::ssize(counted); first += block_rows) {
+      Eigen::MatrixXf block(size, smaller(block_rows, std::ssize(counted) - first));
       float* out = block.data();
-      for (Index row = first; row < first + block.cols(); ++row) {
+      for (const int row : std::span{counted}.subspan(first, block.cols())) {
         samples.for_each_value(row, [&](int c, auto value) {
           *out++ = static_cast<float>(value - statistics[c].mean) * statistics[c].scale;
         });
@@ -49,6 +53,8 @@ struct Zca {
       mean += block.rowwise().sum() / rows;
       covariance.noalias() += block * block.transpose() / rows;
     }
+    tally.ranks.sum(mean.data(), size);
+    tally.ranks.sum(covariance.data(), covariance.size());
     covariance.noalias() -= mean * mean.transpose();
 
     const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver{covariance};

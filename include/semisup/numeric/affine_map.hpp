@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/core/ranks.hpp>
 #include <semisup/numeric/features.hpp>
 
 namespace semisup {
@@ -67,6 +68,8 @@ struct AffineMap {
     }
   }
 
+  void add_across(Ranks ranks) { ranks.sum(weights.data(), weights.size()); }
+
   AffineMap& operator+=(const AffineMap& other) {
     add_scaled(weights.data(), other.weights.data(), weights.size(), 1);
     return *this;
@@ -106,12 +109,15 @@ struct AffineMap {
   }
 };
 
-/// For each column of `weights`, the weighted sum of the rows (in W) and of the weights (in b).
-inline AffineMap weighted_sums(const Features& features, const Matrix& weights) {
+/// For each column of `weights`, the weighted sum of the rows (in W) and of the weights (in b),
+/// over all ranks.
+inline AffineMap weighted_sums(const Features& features, const Matrix& weights, Ranks ranks = {}) {
   const AffineMap zero{features.columns(), weights.cols()};
-  return sum_blocks(features.rows(), zero, [&](Range rows, AffineMap& sums) {
+  AffineMap total = sum_blocks(features.rows(), zero, [&](Range rows, AffineMap& sums) {
     sums.add_transposed(features, rows, padded_rows(weights, rows));
   });
+  total.add_across(ranks);
+  return total;
 }
 
 }  // namespace semisup

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/numeric/centers.hpp>
+#include <semisup/numeric/row_runs.hpp>
 
 namespace semisup {
 
@@ -40,8 +41,10 @@ Centers spread_centers(const Features& features, int count, RandomKey key) {
 /// nearer than its own center.
 class Lloyd {
  public:
-  Lloyd(const Features& features, Centers& centers)
-      : features_{features},
+  /// `features` are this rank's rows.
+  Lloyd(const Features& features, Centers& centers, Ranks ranks)
+      : ranks_{ranks},
+        features_{features},
         centers_{centers},
         totals_{no_change()},
         drifts_{filled(centers.closeness.weights.cols(), 0.F)},
@@ -58,18 +61,20 @@ class Lloyd {
       float& most = group_drifts_[center / group_size_];
       most = larger(most, drifts_[center]);
     }
-    const Totals change = sum_blocks(features_.rows(), no_change(),
-                                     [&, this](Range rows, Totals& into) { reassign(rows, into); });
+    Totals change = sum_blocks(features_.rows(), no_change(),
+                               [&, this](Range rows, Totals& into) { reassign(rows, into); });
+    ranks_.sum(change.sums.data(), std::ssize(change.sums));
+    ranks_.sum(change.sizes.data(), std::ssize(change.sizes));
     totals_ += change;
     for (int center = 0; center < centers_.count(); ++center) drifts_[center] = recenter(center);
-    return change.moved;
+    return static_cast<Index>(ranks_.total(static_cast<double>(change.moved)));
   }
 
  private:
   /// Of each center's rows.
   struct Totals {
     std::vector<double> sums;
-    std::vector<int> sizes;
+    std::vector<double> sizes;
     Index moved{};
 
     void operator+=(const Totals& other) {
@@ -80,7 +85,7 @@ class Lloyd {
   };
 
   [[nodiscard]] Totals no_change() const {
-    return {filled(centers_.count() * features_.columns(), 0.0), filled(centers_.count(), 0)};
+    return {filled(centers_.count() * features_.columns(), 0.0), filled(centers_.count(), 0.0)};
   }
 
   struct Row {
@@ -223,6 +228,7 @@ class Lloyd {
     return static_cast<float>(std::sqrt(drift));
   }
 
+  Ranks ranks_;
   const Features& features_;
   Centers& centers_;
   Totals totals_;
@@ -240,8 +246,11 @@ class Lloyd {
 /// Lloyd's steps, until one moves no more than `tolerance` of the rows to another center. Tells
 /// whether that happened.
 SEMISUP_ON_DEMAND
-bool refine_centers(const Features& features, Centers& centers, int max_steps, float tolerance) {
-  Lloyd lloyd{features, centers};
+bool refine_centers(const Features& features, Centers& centers, int max_steps, float tolerance,
+                    Ranks all = {}) {
+  const Ranks ranks = all.for_rows(features.rows());
+  const Features own = own_run(ranks, features);
+  Lloyd lloyd{own, centers, ranks};
   const float few = tolerance * static_cast<float>(features.rows());
   for (int step = 0; step < max_steps; ++step) {
     if (static_cast<float>(lloyd.step()) <= few) return true;

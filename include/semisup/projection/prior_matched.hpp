@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/backend/rank_sums.hpp>
 #include <semisup/backend/rules.hpp>
 #include <semisup/projection/thresholded.hpp>
 #include <span>
@@ -153,12 +154,14 @@ class PriorMatched::Rule {
     } else {
       engine.upload(state.vectors[State::prior].data, prior_.data(), classes_);
     }
+    const auto rows = static_cast<int>(context.ranks.total(posterior.rows));
     for (int step = 0; step < max_steps; ++step) {
       engine.for_each_row(chunks_, posterior.size() / chunks_,
                           detail::SumProjected{state, posterior, floor_});
+      SEMISUP_TRY(sum_between_steps(engine, context.ranks, state.sums.data, state.sums.size()));
       engine.for_each_row(1, classes_,
-                          detail::MoveOffsets{state, posterior.rows, floor_.free_mass(classes_),
-                                              max_offset_, step == 0 ? max_ratio_ : largest_float});
+                          detail::MoveOffsets{state, rows, floor_.free_mass(classes_), max_offset_,
+                                              step == 0 ? max_ratio_ : largest_float});
       if (fetch(engine, state.scalars + State::residual) <=
           tolerance / static_cast<float>(classes_)) {
         return project(engine, detail::ProjectWithOffsets{state.vectors[State::offsets], floor_},

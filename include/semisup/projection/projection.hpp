@@ -2,6 +2,7 @@
 
 #include <semisup/core/arena.hpp>
 #include <semisup/core/policy_set.hpp>
+#include <semisup/core/ranks.hpp>
 
 namespace semisup {
 
@@ -14,6 +15,8 @@ struct ProjectionContext {
   const float* label_shares;
   /// As many floats as the rule's `workspace()` asked for. They do not last between calls.
   float* workspace;
+  /// `posterior` has only this rank's rows.
+  Ranks ranks{};
 };
 
 /// `rule(row)` or `rule(row, round)` projects one row of P.

@@ -46,6 +46,7 @@ struct ClusteredModel {
 struct ClusterThenLabel {
   using Kind = StrategyKind;
   using Family = ClassicalFamily;
+  static constexpr bool distributes = true;
 
   /// Unset: one for every 2.5 labels, but no fewer than the classes and no more than the root of
   /// the rows.

@@ -12,6 +12,7 @@ namespace semisup {
 struct Em {
   using Kind = StrategyKind;
   using Family = ClassicalFamily;
+  static constexpr bool distributes = true;
 
   /// Of an unlabeled row, where a labeled one has 1. Unset: 1, but for a multinomial mixture no
   /// more than gives the pool 5 times the weight of the labels.
@@ -28,6 +29,10 @@ struct Em {
     static_assert(
         generative,
         "semisup: Em needs a mixture, such as GaussianMixture{} or MultinomialMixture{}.");
+    if constexpr (generative && is_distributed<Policies>) {
+      static_assert(EmSolver<PolicyOf<Policies, ModelKind>>::splits_rows,
+                    "semisup: this mixture cannot be distributed; remove the communicator.");
+    }
     return generative;
   }
 

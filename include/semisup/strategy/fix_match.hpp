@@ -9,6 +9,7 @@ namespace semisup {
 struct FixMatch {
   using Kind = StrategyKind;
   using Family = consistency::Family;
+  static constexpr bool distributes = true;
 
   /// Of the unlabeled loss beside the labeled.
   float weight{1};
@@ -26,11 +27,13 @@ struct FixMatch {
   /// harms a run of a few hundred steps.
   float decay{0};
 
-  /// Moving averages of each class's probability and, after those, of the highest one.
+  /// Moving averages of each class's probability and, after those, of the highest one. A rank
+  /// leaves its `part` of them, to be summed.
   struct Track {
     consistency::Guesses guesses;
     float* means;
     const Clock* clock;
+    float part;
 
     SEMISUP_HOST_DEVICE void operator()(Index item) const {
       const MatrixView<float> rows = guesses.log_probabilities;
@@ -40,7 +43,7 @@ struct FixMatch {
             slot, item < rows.columns ? static_cast<int>(item) : argmax(rows[slot]));
       }
       const float kept = consistency::kept_share(*clock, 0.99F);
-      means[item] = kept * means[item] + (1 - kept) * sum / static_cast<float>(rows.rows);
+      means[item] = part * (kept * means[item] + (1 - kept) * sum / static_cast<float>(rows.rows));
     }
   };
 
@@ -90,8 +93,11 @@ struct FixMatch {
     lesson.load(target_view);
     lesson.guess(decay > 0 ? consistency::update_teacher(lesson, averaged, decay)
                            : lesson.weights());
+    const float part = static_cast<float>(lesson.rows) / static_cast<float>(lesson.batch);
     session.engine.for_each_row(tracked, lesson.rows,
-                                Track{lesson.guesses(), means, lesson.clock()});
+                                Track{lesson.guesses(), means, lesson.clock(), part});
+    start_sum(session.engine, session.ranks(), means, tracked);
+    finish_sums(session.ranks());
     lesson.for_each_row(Label{lesson.guesses(), means, session.buffers.rows.label_shares.device,
                               alignment, threshold.value_or(-1)});
     lesson.redraw();

@@ -25,6 +25,7 @@ struct Buffers {
   float* weights;
   float* gradient;
   float* optimizer_state;
+  float* feature_gaps;
 };
 
 /// A batch is `pairs` unlabeled rows, as many fakes, and the labeled rows. One forward pass of the
@@ -35,6 +36,7 @@ struct Game {
   float weight;
   int pairs;
   float entropy_weight;
+  Share share;
 
   template <class Session, class Own, class Optimizer>
   void step(Session& session, Own& own, const Optimizer& optimizer,
@@ -44,9 +46,9 @@ struct Game {
     const RowList pool = session.buffers.rows.unlabeled_list();
     session.load(pool, 0, pairs);
     generate(session.engine, model, own, stepper.clock.device);
-    session.load(labeled_part.rows, 2 * pairs, labeled_part.size);
-    stepper.forward(session.engine, model, 2 * pairs + labeled_part.size, 0);
-    match_features(session.engine, model, own, stepper.clock.device);
+    session.load(labeled_part.rows, 2 * own_pairs(), labeled_part.size);
+    stepper.forward(session.engine, model, {pairs, pairs, labeled_part.size}, 0);
+    match_features(session.engine, model, own, stepper);
     stepper.descend(session.engine, model, optimizer, 0,
                     Part{pool, pairs, weight / 2, RealOrFake{true, entropy_weight}},
                     Part{pool, pairs, weight / 2, RealOrFake{false}}, labeled_part);
@@ -59,10 +61,15 @@ struct Game {
   template <class Engine>
   constexpr Buffers<Engine> lay_out(const Site<Engine>& site) const {
     const Layout& layout = blueprint.layout;
-    const Network<Engine> generator{site.engine, site.memory, blueprint.steps(), layout, pairs};
+    const Network<Engine> generator{site.engine, site.memory, blueprint.steps(), layout,
+                                    own_pairs()};
     Arena& arena = site.memory.device;
-    return {generator, generator.take_pass(arena), arena.take<float>(layout.weights()),
-            arena.take<float>(layout.parameters), arena.take<float>(optimizer_values())};
+    return {generator,
+            generator.take_pass(arena),
+            arena.take<float>(layout.weights()),
+            arena.take<float>(layout.parameters),
+            arena.take<float>(optimizer_values()),
+            arena.take<float>(std::ranges::max(site.network.layout().gradients))};
   }
 
   template <class Session, class Own>
@@ -76,6 +83,8 @@ struct Game {
   static void finish(const auto& /*session*/, const auto& /*own*/) {}
 
  private:
+  [[nodiscard]] constexpr int own_pairs() const { return share.size_of(pairs); }
+
   [[nodiscard]] constexpr Index optimizer_values() const {
     return Adam::state_slots * blueprint.layout.parameters;
   }
@@ -88,33 +97,39 @@ struct Game {
   template <class Engine, class T = typename Engine::Activation>
   void generate(Engine& engine, Predictor<Engine>& model, Buffers<Engine>& own,
                 const Clock* clock) const {
-    const Index values = pairs * model.shape.size();
-    engine.for_each_row(pairs * blueprint.steps().front().input_shape.size(), 1,
-                        DrawNoise<T>{own.pass.input, clock});
-    own.generator.forward(engine, own.weights, own.pass, {pairs, NormMode::batch});
+    const Index values = own_pairs() * model.shape.size();
+    const Index noise = blueprint.steps().front().input_shape.size();
+    engine.for_each_row(own_pairs() * noise, 1,
+                        DrawNoise<T>{own.pass.input, clock, share.first_of(pairs) * noise});
+    own.generator.forward(engine, own.weights, own.pass, {own_pairs(), NormMode::batch});
     engine.for_each_row(values, 1, WriteFakes<T>{squeeze(model, own), model.pass.input + values});
   }
 
   template <class Engine, class T = typename Engine::Activation>
   void match_features(Engine& engine, Predictor<Engine>& model, Buffers<Engine>& own,
-                      const Clock* clock) const {
+                      const Stepper<Engine>& stepper) const {
     const Network<Engine>& classifier = model.network;
     const Index width = classifier.steps().back().input_shape.size();
-    const Index values = pairs * model.shape.size();
+    const Index values = own_pairs() * model.shape.size();
     const int rows = model.pass.options.rows;
-    engine.for_each_row(width, rows,
-                        MatchFeatures<T>{classifier.features(model.pass),
-                                         classifier.feature_gradient(), width, pairs, rows});
+    const SumFeatureGaps<T> sums{classifier.features(model.pass), own.feature_gaps, width,
+                                 own_pairs()};
+    engine.for_each_row(width, rows, sums);
+    start_sum(engine, stepper.ranks, own.feature_gaps, width);
+    finish_sums(stepper.ranks);
+    engine.for_each_row(
+        width, rows,
+        MatchFeatures<T>{sums, classifier.feature_gradient(), rows, static_cast<float>(pairs)});
     classifier.backward(engine, model.weights, model.pass,
                         {.input_gradient = true, .from_features = true});
     engine.for_each_row(
         values, 1,
         WriteOutputGradient<T>{squeeze(model, own), classifier.input_gradient() + values,
                                own.generator.logit_gradient()});
-    own.generator.backward(engine, own.weights, own.pass, {.parameters = {own.gradient}});
-    update_weights(engine,
-                   UpdateWeights<Adam>{generator_optimizer, own.weights, own.gradient,
-                                       own.optimizer_state, blueprint.layout.parameters, clock, 0});
+    stepper.backward(engine, own.generator, own.weights, own.pass, own.gradient);
+    update_weights(engine, UpdateWeights<Adam>{generator_optimizer, own.weights, own.gradient,
+                                               own.optimizer_state, blueprint.layout.parameters,
+                                               stepper.clock.device, 0});
   }
 };
 
@@ -125,6 +140,7 @@ struct Game {
 struct Gan {
   using Kind = StrategyKind;
   using Family = consistency::Family;
+  static constexpr bool distributes = true;
 
   /// Of the real-or-fake loss beside the labeled.
   float weight{1};
@@ -148,7 +164,10 @@ struct Gan {
       const Problem generated{{1, 1, noise_width}, static_cast<int>(problem.shape.size())};
       const auto blueprint = make_blueprint(generated, false, gan::Generator{generator_width});
       SEMISUP_TRY(blueprint);
-      return gan::Game{*blueprint, generator_optimizer, weight, budget.batch, entropy_weight};
+      if (problem.unlabeled > 0)
+        SEMISUP_TRY(check_shareable(budget.batch, blueprint->layout, problem.share));
+      return gan::Game{*blueprint,   generator_optimizer, weight,
+                       budget.batch, entropy_weight,      problem.share};
     };
     return consistency::resolve_game(problem, policies, game);
   }

@@ -11,9 +11,11 @@ template <class T>
 struct DrawNoise {
   T* noise;
   const Clock* clock;
+  /// The values that other ranks have before these.
+  Index before;
 
   SEMISUP_HOST_DEVICE void operator()(Index index) const {
-    noise[index] = static_cast<T>(clock->key(Purpose::strategy).normal(index));
+    noise[index] = static_cast<T>(clock->key(Purpose::strategy).normal(before + index));
   }
 };
 
@@ -59,15 +61,14 @@ struct WriteOutputGradient {
   }
 };
 
-/// The gradient of the squared distance between the mean features of the real rows, which come
-/// first in the batch, and of as many fakes. An item is one feature.
+/// The fakes' features less those of as many real rows, which come first in the batch, summed over
+/// the rows. An item is one feature.
 template <class T>
-struct MatchFeatures {
+struct SumFeatureGaps {
   const T* features;
-  T* gradient;
+  float* gaps;
   Index width;
   int pairs;
-  int rows;
 
   SEMISUP_HOST_DEVICE void operator()(Index feature) const {
     float gap = 0;
@@ -75,9 +76,23 @@ struct MatchFeatures {
       gap += static_cast<float>(features[(pairs + real) * width + feature]) -
              static_cast<float>(features[real * width + feature]);
     }
-    const float slope = 2 * gap / static_cast<float>(pairs) / static_cast<float>(pairs);
+    gaps[feature] = gap;
+  }
+};
+
+/// The gradient of the squared distance between the two kinds' mean features.
+template <class T>
+struct MatchFeatures {
+  SumFeatureGaps<T> sums;
+  T* gradient;
+  int rows;
+  /// Of all ranks.
+  float all_pairs;
+
+  SEMISUP_HOST_DEVICE void operator()(Index feature) const {
+    const float slope = 2 * sums.gaps[feature] / all_pairs / all_pairs;
     for (Index row = 0; row < rows; ++row) {
-      gradient[row * width + feature] = static_cast<T>(row / pairs == 1 ? slope : 0);
+      gradient[row * sums.width + feature] = static_cast<T>(row / sums.pairs == 1 ? slope : 0);
     }
   }
 };

@@ -8,6 +8,7 @@ namespace semisup {
 struct LabelsOnly {
   using Kind = StrategyKind;
   using Family = ClassicalFamily;
+  static constexpr bool distributes = true;
 
   static constexpr auto defaults() { return wrapper::defaults(); }
 

@@ -10,6 +10,7 @@ namespace semisup {
 struct MeanTeacher {
   using Kind = StrategyKind;
   using Family = consistency::Family;
+  static constexpr bool distributes = true;
 
   /// Of the squared distance, summed over the classes, beside the labeled loss.
   float weight{3};

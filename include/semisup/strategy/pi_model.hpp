@@ -9,6 +9,7 @@ namespace semisup {
 struct PiModel {
   using Kind = StrategyKind;
   using Family = consistency::Family;
+  static constexpr bool distributes = true;
 
   /// Of the squared distance, summed over the classes, beside the labeled loss.
   float weight{3};

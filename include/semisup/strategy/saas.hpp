@@ -13,6 +13,7 @@ struct Saas {
   using Family = NetworkFamily;
   using Start = saas::Start;
   using Evidence = saas::Evidence;
+  static constexpr bool distributes = true;
 
   /// The most rounds of phase I.
   int rounds{5};
@@ -57,12 +58,15 @@ struct Saas {
     static_assert(scores,
                   "semisup: an unlabeled loss's resolve(problem) must give a rule with "
                   "operator()(target, log_probabilities, gradient).");
-    constexpr bool guides =
-        consistency::Method<decltype(PolicyOf<Policies, ConsistencyKind>::method)>;
+    using Method = decltype(PolicyOf<Policies, ConsistencyKind>::method);
+    constexpr bool guides = consistency::Method<Method>;
     static_assert(guides,
                   "semisup: Consistency{} takes PiModel, TemporalEnsembling, MeanTeacher, Vat or "
                   "FixMatch.");
-    return projects && scores && guides && Supervised::check<Policies>() &&
+    constexpr bool spreads = can_distribute<Method> || !is_distributed<Policies>;
+    static_assert(spreads,
+                  "semisup: this Consistency{} cannot be distributed; remove the communicator.");
+    return projects && scores && guides && spreads && Supervised::check<Policies>() &&
            check_descent<decltype(PolicyOf<Policies, FinalPhaseKind<OptimizerKind>>::policy),
                          decltype(PolicyOf<Policies, FinalPhaseKind<ScheduleKind>>::policy)>();
   }
@@ -110,8 +114,8 @@ struct Saas {
     const auto final =
         resolve_descent(problem, policies.template get<FinalPhaseKind<OptimizerKind>>().policy,
                         policies.template get<FinalPhaseKind<ScheduleKind>>().policy);
-    const auto labels_only =
-        Supervised{start_steps, smaller(batch, Supervised{}.batch)}.with_descent(problem, final);
+    const int start_batch = smaller(batch, larger(Supervised{}.batch, 16 * problem.share.ranks));
+    const auto labels_only = Supervised{start_steps, start_batch}.with_descent(problem, final);
     const auto projection = policies.template get<ProjectionKind>().resolve(problem);
     const auto loss = policies.template get<UnlabeledLossKind>().resolve(problem);
     const auto& method = policies.template get<ConsistencyKind>().method;

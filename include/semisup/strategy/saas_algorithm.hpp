@@ -59,8 +59,8 @@ struct Algorithm {
     if (problem.unlabeled == 0) return labels_only.run(session, {});
     const MatrixView<float> posterior = session.posterior();
     const MatrixView<float> gradient = own.posterior_gradient;
-    session.state.add("posterior", posterior.data, posterior.size());
-    session.state.add("posterior_gradient", gradient.data, gradient.size());
+    session.state.add("posterior", posterior);
+    session.state.add("posterior_gradient", gradient);
     guide.add_to(session.state, own.guidance);
     SEMISUP_TRY(session.start());
     const Counters& at = session.state.counters;
@@ -78,9 +78,8 @@ struct Algorithm {
       SEMISUP_TRY(train(session, own, search_round(at.round), search, fit));
       if (clean) read_clean_gradient(session, gradient);
       SEMISUP_TRY(step_posterior(session, own, at.round + 1));
-      const double moved = session.buffers.summer(session.engine, posterior.rows, posterior.columns,
-                                                  MovedMass{gradient, posterior});
-      const bool settled = moved < static_cast<double>(settings.tolerance) * posterior.rows;
+      const double moved = session.sum_rows(posterior, MovedMass{gradient, posterior});
+      const bool settled = moved < static_cast<double>(settings.tolerance) * problem.unlabeled;
       settled || at.round + 1 >= settings.rounds ? session.next_phase() : session.next_round();
     }
 
@@ -93,14 +92,20 @@ struct Algorithm {
   [[nodiscard]] constexpr Needs needs() const {
     const int rows = settings.alternate ? larger(settings.batch, settings.labeled_batch)
                                         : settings.batch + settings.labeled_batch;
-    return {larger(rows, labels_only.batch), larger(Search::state_slots, Final::state_slots),
-            consistency::Hooks::needs_input_gradient(guide.method)};
+    const int least =
+        settings.alternate ? smaller(settings.batch, settings.labeled_batch) : settings.batch;
+    const bool has_pool = problem.unlabeled > 0;
+    return {.rows = larger(rows, labels_only.batch),
+            .optimizer_slots = larger(Search::state_slots, Final::state_slots),
+            .input_gradient = consistency::Hooks::needs_input_gradient(guide.method),
+            .least_rows = has_pool ? smaller(least, labels_only.batch) : labels_only.batch,
+            .pool_batch = has_pool ? settings.batch : 0};
   }
 
   template <class Engine>
   constexpr Buffers lay_out(const Site<Engine>& site) const {
     Arena& arena = site.memory.device;
-    return {arena.take_matrix<float>(problem.unlabeled, problem.classes),
+    return {arena.take_matrix<float>(problem.own_unlabeled(), problem.classes),
             arena.take<float>(projection_workspace(projection)),
             guide.lay_out(arena, site.network.layout())};
   }
@@ -132,8 +137,9 @@ struct Algorithm {
   Status start_posterior(Session& session, const Buffers& own) const {
     const MatrixView<float> posterior = session.posterior();
     if (settings.start == Start::random) {
-      session.engine.for_each_row(posterior.size(), 1,
-                                  DrawPosterior{posterior.data, session.key(Purpose::posterior)});
+      session.engine.for_each_row(
+          posterior.rows, posterior.columns,
+          DrawPosterior{posterior, session.key(Purpose::posterior), problem.share});
     } else {
       SEMISUP_TRY(labels_only.train(session, "start", work_done(0)));
       read_clean_gradient(session, own.posterior_gradient);
@@ -143,7 +149,7 @@ struct Algorithm {
 
   template <class Session>
   void refresh_statistics(Session& session) const {
-    session.refresh_statistics({nullptr, problem.labeled + problem.unlabeled}, needs().rows);
+    session.refresh_statistics(session.held_rows(), needs().rows);
   }
 
   template <class Session>
@@ -166,9 +172,9 @@ struct Algorithm {
     session.engine.for_each_element(
         posterior.size(),
         StepPosterior{posterior.data, own.posterior_gradient.data, settings.posterior_rate});
-    return project(
-        session.engine, projection,
-        {posterior, round, session.buffers.rows.label_shares.device, own.projection_workspace});
+    return project(session.engine, projection,
+                   {posterior, round, session.buffers.rows.label_shares.device,
+                    own.projection_workspace, session.ranks()});
   }
 
   /// The share of all training rows that are done after the start and `rounds` rounds.

@@ -2,16 +2,21 @@
 
 #include <semisup/core/random.hpp>
 #include <semisup/core/row_view.hpp>
+#include <semisup/core/share.hpp>
 
 // What SaaS does to P and dP on a backend.
 namespace semisup::saas {
 
 /// P ~ N(0, I)
 struct DrawPosterior {
-  float* posterior;
+  MatrixView<float> posterior;
   RandomKey key;
+  Share share;
 
-  SEMISUP_HOST_DEVICE void operator()(Index index) const { posterior[index] = key.normal(index); }
+  SEMISUP_HOST_DEVICE void operator()(Index row) const {
+    const Index first = share.member(row) * posterior.columns;
+    for (int k = 0; k < posterior.columns; ++k) posterior[row][k] = key.normal(first + k);
+  }
 };
 
 /// The unlabeled loss against P. It also adds -log f / |Bu| to dP, unless `step_weight` is 0.
@@ -41,15 +46,6 @@ struct FitLabels {
     gradient[label] = -1;
     return -log_probabilities[label];
   }
-};
-
-/// to = factor * from
-struct Scale {
-  float* to;
-  const float* from;
-  float factor;
-
-  SEMISUP_HOST_DEVICE void operator()(Index index) const { to[index] = factor * from[index]; }
 };
 
 /// P = P - rate * dP. The old P takes the place of dP, to measure the change against.

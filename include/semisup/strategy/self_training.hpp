@@ -9,6 +9,7 @@ namespace semisup {
 struct SelfTraining {
   using Kind = StrategyKind;
   using Family = ClassicalFamily;
+  static constexpr bool distributes = true;
 
   /// Rows taken in a round. Unset: enough to take 90% of the pool in `rounds`.
   std::optional<int> per_round{};

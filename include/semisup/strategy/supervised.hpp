@@ -12,6 +12,7 @@ struct LabelsOnly;
 struct Supervised {
   using Kind = StrategyKind;
   using Family = NetworkFamily;
+  static constexpr bool distributes = true;
 
   /// Unset: 6,000, or 30 epochs if that is more. Augmentation lets few labels repay long training.
   std::optional<int> steps{};
@@ -43,7 +44,10 @@ struct Supervised {
     bool labels_pool;
 
     [[nodiscard]] constexpr Needs needs() const {
-      return {.rows = batch, .optimizer_slots = Descent::state_slots, .labels_pool = labels_pool};
+      return {.rows = batch,
+              .optimizer_slots = Descent::state_slots,
+              .labels_pool = labels_pool,
+              .least_rows = batch};
     }
 
     template <class Engine>

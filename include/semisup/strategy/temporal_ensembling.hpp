@@ -9,6 +9,7 @@ namespace semisup {
 struct TemporalEnsembling {
   using Kind = StrategyKind;
   using Family = consistency::Family;
+  static constexpr bool distributes = true;
 
   /// Of the squared distance, summed over the classes, beside the labeled loss.
   float weight{3};
@@ -63,7 +64,7 @@ struct TemporalEnsembling {
 
   static constexpr consistency::Room room(const Problem& problem, const Layout& /*layout*/,
                                           int /*rows*/) {
-    return {.memory = Index{problem.unlabeled} * problem.classes};
+    return {.memory = Index{problem.unlabeled} * problem.classes, .by_row = true};
   }
 
   [[nodiscard]] constexpr Result<consistency::Pull> pull(const Problem& /*problem*/) const {

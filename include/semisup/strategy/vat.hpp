@@ -11,6 +11,7 @@ namespace semisup {
 struct Vat {
   using Kind = StrategyKind;
   using Family = consistency::Family;
+  static constexpr bool distributes = true;
 
   /// Of the unlabeled loss beside the labeled.
   float weight{1};
@@ -39,9 +40,9 @@ struct Vat {
     lesson.load(target_view);
     lesson.take_targets_from(model.weights);
     if (target_view) lesson.redraw();
-    constexpr Index group = vat::Probe<T>::values_per_item;
-    engine.for_each_row(ceil_div(values, group), group,
-                        vat::Probe<T>{model.pass.input, clean, values, probe, lesson.clock()});
+    const Index before = lesson.session.input.problem.share.first_of(lesson.batch) * width;
+    const vat::Probe<T> noise{model.pass.input, clean, values, probe, lesson.clock(), before};
+    engine.for_each_row(noise.items(), noise.values_per_item, noise);
     lesson.guess(model.weights);
     lesson.for_each_row(vat::Disagreement<T>{lesson.guesses(), model.network.logit_gradient()});
     model.network.backward(engine, model.weights, model.pass, {.input_gradient = true});

@@ -15,11 +15,19 @@ struct Probe {
   Index count;
   float deviation;
   const Clock* clock;
+  /// The values that other ranks have before these.
+  Index before;
+
+  [[nodiscard]] Index items() const {
+    return ceil_div<Index>(before % values_per_item + count, values_per_item);
+  }
 
   SEMISUP_HOST_DEVICE void operator()(Index item) const {
-    const RandomBits bits = clock->key(Purpose::strategy).bits(static_cast<std::uint32_t>(item));
-    const Index first = item * values_per_item;
-    for (int k = 0; k < smaller<Index>(values_per_item, count - first); ++k) {
+    const Index draw = before / values_per_item + item;
+    const RandomBits bits = clock->key(Purpose::strategy).bits(static_cast<std::uint32_t>(draw));
+    const Index first = draw * values_per_item - before;
+    for (Index k = larger<Index>(-first, 0); k < smaller<Index>(values_per_item, count - first);
+         ++k) {
       clean[first + k] = static_cast<float>(input[first + k]);
       input[first + k] = static_cast<T>(clean[first + k] + deviation * to_normal(bits.word[k]));
     }

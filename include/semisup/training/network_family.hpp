@@ -16,7 +16,8 @@ class NetworkFamily {
  public:
   /// The slots that all these strategies have.
   static constexpr auto defaults() {
-    return PolicySet{DefaultNetwork{}, EigenCpu{}, StrongAugmentation{}, Standardize{}};
+    return PolicySet{DefaultNetwork{}, EigenCpu{}, StrongAugmentation{}, Standardize{},
+                     SingleProcess{}};
   }
 
   template <class Policies>
@@ -39,6 +40,26 @@ class NetworkFamily {
     return network && augments && preprocesses && runs;
   }
 
+  /// The pool's lanes are the slots of the strategy's batch. One that draws no unlabeled rows takes
+  /// any share that the data brings.
+  template <class Policies>
+  static constexpr Result<Share> share(Problem problem, const Policies& policies) {
+    if constexpr (is_distributed<Policies>) {
+      const Share given = problem.share;
+      Share& own = problem.share = policies.template get<CommunicatorKind>().share();
+      if (own.ranks == 1) return Share{};
+      own.lanes = larger(given.lanes, own.ranks);
+      const auto recipe = resolve(problem, policies);
+      SEMISUP_TRY(recipe);
+      const Needs needs = recipe->algorithm.needs();
+      SEMISUP_TRY(check_shareable(needs.least_rows, recipe->blueprint.layout, own));
+      if (needs.pool_batch > 0) own.lanes = needs.pool_batch;
+      return own;
+    } else {
+      return Share{};
+    }
+  }
+
   template <class Policies>
   static constexpr Result<std::uint64_t> workspace_bytes(const Problem& problem,
                                                          const Policies& policies) {
@@ -50,8 +71,35 @@ class NetworkFamily {
 
   template <class Policies, class Source>
   static auto fit(const Dataset& data, const Problem& problem, Policies& policies,
-                  const FitOptions& options, Source arena)
+                  const FitOptions& options, Source arena, [[maybe_unused]] Ranks ranks)
       -> Result<NetworkFit<EngineOf<Policies>>> {
+    if constexpr (is_distributed<Policies>) {
+      if (ranks) return fit_share(data, problem, policies, options, arena, ranks);
+    }
+    return fit_held({&data, options}, problem, policies, arena, {});
+  }
+
+ private:
+  template <class Policies, class Source>
+  static auto fit_share(const Dataset& data, const Problem& problem, Policies& policies,
+                        const FitOptions& options, Source arena, Ranks ranks)
+      -> Result<NetworkFit<EngineOf<Policies>>> {
+    const HeldRows held{data, problem.share};
+    SEMISUP_TRY(ranks.agree({}, held.common_digest(options)));
+    const std::uint64_t fingerprint = held.whole_fingerprint(ranks);
+    const Dataset own = held.dataset();
+    auto fit = fit_held({&own, options, &fingerprint}, problem, policies, arena, ranks);
+    SEMISUP_TRY(fit);
+    if (ranks.total(static_cast<double>(fit->labels().size())) > 0)
+      SEMISUP_TRY(fit->gather(ranks, problem, data.labels));
+    return fit;
+  }
+
+  template <class Policies, class Source>
+  static auto fit_held(const RunOrigin& origin, const Problem& problem, Policies& policies,
+                       Source arena, Ranks ranks) -> Result<NetworkFit<EngineOf<Policies>>> {
+    const Dataset& data = *origin.data;
+    const FitOptions& options = origin.options;
     const auto recipe = resolve(problem, policies);
     SEMISUP_TRY(
         first_error(check_dense(data.samples), check_dense(data.validation.samples), recipe));
@@ -64,7 +112,7 @@ class NetworkFamily {
       return invalid_option("initial_weights holds ", given, " values, but this network has ",
                             layout.parameters + layout.statistics);
     }
-    auto made = policies.template get<BackendKind>().make_engine();
+    auto made = make_engine(policies.template get<BackendKind>(), ranks);
     SEMISUP_TRY(made);
     Resources<EngineOf<Policies>> resources{std::move(*made)};
     auto& engine = resources.engine;
@@ -72,6 +120,7 @@ class NetworkFamily {
         provide(resources, arena, [&](Memory memory) { return recipe->lay_out(engine, memory); });
     SEMISUP_TRY(buffers);
     auto& [shared, own] = *buffers;
+    shared.stepper.ranks = ranks;
     SEMISUP_TRY(load(engine, data, policies, shared));
 
     const auto samples = engine.make_resident(data.samples);
@@ -83,9 +132,9 @@ class NetworkFamily {
                              {validation->samples, data.validation.labels},
                              options.initial_weights};
     Session session{engine, input, shared, recipe->augment, policies};
-    session.state.origin = {&data, options};
+    session.state.origin = origin;
     const Status trained = recipe->algorithm.run(session, own);
-    notify_finish(policies);
+    if (ranks.is_first()) notify_finish(policies);
     SEMISUP_TRY(trained);
     SEMISUP_TRY(infer_labels(engine, samples->samples, shared));
     return NetworkFit<EngineOf<Policies>>{
@@ -96,7 +145,6 @@ class NetworkFamily {
          shared.posterior.host}};
   }
 
- private:
   /// The policies, checked against a problem.
   template <class Blueprint, class Augment, class Algorithm>
   struct Recipe {
@@ -109,8 +157,12 @@ class NetworkFamily {
     template <class Engine>
     constexpr auto lay_out(Engine& engine, Memory memory) const {
       const Needs needs = algorithm.needs();
-      const Network<Engine> network{engine,           memory,     blueprint.steps(),
-                                    blueprint.layout, needs.rows, needs.input_gradient};
+      const Network<Engine> network{engine,
+                                    memory,
+                                    blueprint.steps(),
+                                    blueprint.layout,
+                                    needs.own_rows(problem.share),
+                                    needs.input_gradient};
       const Workspace<Engine, Augment> shared{memory, problem, network, needs};
       return std::pair{shared, algorithm.lay_out(Site<Engine>{engine, memory, network})};
     }
@@ -135,12 +187,13 @@ class NetworkFamily {
                      Shared& shared) {
     Predictor<Engine>& model = shared.model;
     shared.rows.load(engine, data.labels, model.class_numbers);
-    measure_channels(data.samples, model.statistics.host);
+    const Tally tally{is_distributed<Policies> ? shared.stepper.ranks : Ranks{}, data.labels};
+    measure_channels(data.samples, model.statistics.host, tally);
     if constexpr (Pretrained<PolicyOf<Policies, ModelKind>>) {
       SEMISUP_TRY(policies.template get<ModelKind>().adopt(model));
     } else {
-      SEMISUP_TRY(
-          fit_preprocessing(engine, data, policies.template get<PreprocessingKind>(), model));
+      SEMISUP_TRY(fit_preprocessing(engine, data, policies.template get<PreprocessingKind>(), tally,
+                                    model));
     }
     model.statistics.push(engine);
     return engine.status();
@@ -148,8 +201,20 @@ class NetworkFamily {
 
   template <class Engine, class Preprocess>
   static Status fit_preprocessing(Engine& engine, const Dataset& data,
-                                  const Preprocess& preprocessing, Predictor<Engine>& model) {
-    const auto fixed = preprocessing.fit(data.samples, model.statistics.host);
+                                  const Preprocess& preprocessing, const Tally& tally,
+                                  Predictor<Engine>& model) {
+    const ChannelStatistics* statistics = model.statistics.host;
+    const auto fixed = [&] {
+      if constexpr (requires { preprocessing.fit(data.samples, statistics, tally); }) {
+        return preprocessing.fit(data.samples, statistics, tally);
+      } else {
+        auto own = preprocessing.fit(data.samples, statistics);
+        if (tally.ranks && own && own->size() > 0)
+          own =
+              invalid_option("this preprocessing cannot be distributed: its fit() takes no Tally");
+        return own;
+      }
+    }();
     SEMISUP_TRY(fixed);
     const Layout& layout = model.network.layout();
     if (round_up(std::ssize(*fixed), Layout::run_alignment) != layout.fixed) {

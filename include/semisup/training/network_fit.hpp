@@ -2,6 +2,8 @@
 
 #include <semisup/training/predictor.hpp>
 #include <semisup/training/resources.hpp>
+#include <semisup/training/shared_rows.hpp>
+#include <tuple>
 #include <vector>
 
 namespace semisup {
@@ -20,6 +22,29 @@ class NetworkFit {
 
   NetworkFit(Resources<Engine> resources, const Predictor<Engine>& model, Inferred inferred)
       : resources_{std::move(resources)}, model_{model}, inferred_{inferred} {}
+
+  /// Puts all ranks' unlabeled rows in the place of this rank's.
+  Status gather(Ranks ranks, const Problem& problem, std::span<const Label> labels) {
+    const int pool = problem.unlabeled;
+    HostBlock block;
+    const auto arrays = provide(block, OwnArena{}, [&](Arena& arena) {
+      return std::tuple{arena.take_span<int>(pool), arena.take<int>(pool),
+                        arena.take_matrix<float>(pool, problem.classes)};
+    });
+    SEMISUP_TRY(arrays);
+    const auto [rows, guesses, posterior] = *arrays;
+    gather_rows(ranks, problem.share, pool, problem.classes, inferred_.probabilities,
+                posterior.data);
+    for (int row = 0, member = 0; member < pool; ++row) {
+      if (labels[row]) continue;
+      rows[member] = row;
+      guesses[member] = model_.most_likely(posterior[member]);
+      ++member;
+    }
+    inferred_ = {rows, guesses, posterior.data};
+    resources_.gathered = std::move(block);
+    return {};
+  }
 
   /// The class numbers that had labels, in rising order. Columns of probabilities follow it.
   [[nodiscard]] std::span<const int> classes() const {

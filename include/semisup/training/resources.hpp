@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <semisup/backend/rank_sums.hpp>
 #include <semisup/core/arena.hpp>
 #include <semisup/core/host_block.hpp>
 #include <span>
@@ -14,6 +15,8 @@ struct Resources {
   Engine engine;
   /// Empty when the caller supplied the arena.
   HostBlock host_block{};
+  /// What other ranks found for their rows.
+  HostBlock gathered{};
 };
 
 struct MemorySize {
@@ -21,6 +24,17 @@ struct MemorySize {
   /// 0 for a backend that works in host memory.
   std::uint64_t device{};
 };
+
+/// A backend that has several devices to choose from takes the rank's number on its machine.
+template <class Backend>
+auto make_engine(const Backend& backend, Ranks ranks) -> decltype(backend.make_engine()) {
+  if constexpr (requires { backend.choose_device(0); }) {
+    if (ranks) SEMISUP_TRY(backend.choose_device(ranks.link().local_rank));
+  }
+  auto engine = backend.make_engine();
+  if (engine) SEMISUP_TRY(join_ranks(*engine, ranks));
+  return engine;
+}
 
 /// What cuDNN and cuBLAS ask of a buffer.
 inline constexpr std::size_t device_alignment = 256;

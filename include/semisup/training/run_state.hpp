@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/core/row_view.hpp>
 #include <semisup/data/dataset.hpp>
 #include <semisup/optimizer/schedules.hpp>
 #include <semisup/training/fit_options.hpp>
@@ -20,12 +21,23 @@ struct Counters {
 struct RunOrigin {
   const Dataset* data{};
   FitOptions options{};
+  /// Of the data, if no rank holds all of it.
+  const std::uint64_t* fingerprint{};
 };
 
 /// All that changes during a run, by name.
 template <class Engine>
 class RunState {
  public:
+  struct Array {
+    std::string_view name;
+    float* data;
+    Index count;
+    /// Above 0 if it has this many values for each unlabeled row that the rank holds. Any other
+    /// array is the same on all ranks.
+    int row_width;
+  };
+
   Counters counters{};
   RunOrigin origin{};
 
@@ -33,7 +45,20 @@ class RunState {
 
   /// `data` is in the backend's memory, and `name` is a literal.
   void add(std::string_view name, float* data, Index count) {
-    arrays_[count_++] = {name, data, count};
+    arrays_[count_++] = {name, data, count, 0};
+  }
+
+  /// For a matrix with a row for each unlabeled row that this rank holds.
+  void add(std::string_view name, MatrixView<float> rows) {
+    arrays_[count_++] = {name, rows.data, rows.size(), rows.columns};
+  }
+
+  [[nodiscard]] std::span<const Array> arrays() const { return std::span{arrays_}.first(count_); }
+
+  /// While it is set, visit() shows the arrays of all ranks as one, with `pool` unlabeled rows.
+  void relay_through(StateRelay* relay, int pool) {
+    relay_ = relay;
+    pool_ = pool;
   }
 
   /// Calls `body(name, field)` with a StateField of int or of float.
@@ -48,22 +73,23 @@ class RunState {
     on_host("schedule.scale", counters.schedule.scale);
     on_host("schedule.best_score", counters.schedule.best_score);
     on_host("schedule.stale_epochs", counters.schedule.stale_epochs);
-    for (const Array& array : std::span{arrays_}.first(count_)) {
-      body(array.name, StateField<float, Engine>{engine_, array.data, array.count});
+    using Field = StateField<float, Engine>;
+    for (std::size_t number = 0; const Array& array : arrays()) {
+      const Index whole = array.row_width > 0 ? Index{pool_} * array.row_width : array.count;
+      body(array.name, relay_ != nullptr ? Field{*relay_, number++, whole}
+                                         : Field{engine_, array.data, array.count});
     }
   }
 
-  /// Whether the backend has failed, as it may in reading or writing a field.
-  [[nodiscard]] Status status() const { return engine_->status(); }
+  /// Whether the backend or a rank has failed, as it may in reading or writing a field.
+  [[nodiscard]] Status status() const {
+    return first_error(engine_->status(), relay_ != nullptr ? relay_->status() : Status{});
+  }
 
  private:
-  struct Array {
-    std::string_view name;
-    float* data;
-    Index count;
-  };
-
   Engine* engine_;
+  StateRelay* relay_{};
+  int pool_{};
   std::array<Array, 12> arrays_{};
   std::size_t count_{};
 };

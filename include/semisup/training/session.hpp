@@ -1,55 +1,10 @@
 #pragma once
 
-#include <semisup/training/run_state.hpp>
-#include <semisup/training/stepper.hpp>
-#include <semisup/training/training_rows.hpp>
+#include <semisup/core/communicator.hpp>
+#include <semisup/training/first_rank.hpp>
+#include <semisup/training/workspace.hpp>
 
 namespace semisup {
-
-/// What a strategy asks of the shared buffers.
-struct Needs {
-  /// The largest batch.
-  int rows{};
-  int optimizer_slots{};
-  bool input_gradient{};
-  bool labels_pool{true};
-};
-
-/// A model that brings its weights, input scaling and classes, as an ExportedNetwork does.
-template <class Model>
-concept Pretrained = requires { requires Model::is_pretrained; };
-
-/// Where a strategy lays out its own buffers.
-template <class Engine>
-struct Site {
-  Engine& engine;
-  Memory memory;
-  const Network<Engine>& network;
-};
-
-/// Every buffer that network strategies share.
-template <class Engine, class Augment>
-struct Workspace {
-  Predictor<Engine> model;
-  Stepper<Engine> stepper;
-  TrainingRows<Engine> rows;
-  Summer<Engine> summer;
-  DrawOf<Augment>* draws;
-  /// A row for each unlabeled sample. The strategy may use the backend's copy while it runs; the
-  /// host's copy ends up holding the final model's probabilities.
-  Staged<float, Engine> posterior;
-  std::span<int> inferred_labels;
-
-  constexpr Workspace(Memory memory, const Problem& problem, const Network<Engine>& network,
-                      Needs needs)
-      : model{memory, problem, network},
-        stepper{memory, model, needs.optimizer_slots},
-        rows{memory, problem},
-        summer{memory, larger<Index>(network.layout().weights(), problem.unlabeled)},
-        draws{memory.device.take<DrawOf<Augment>>(needs.rows)},
-        posterior{memory, needs.labels_pool ? Index{problem.unlabeled} * problem.classes : 0},
-        inferred_labels{memory.host.take_span<int>(needs.labels_pool ? problem.unlabeled : 0)} {}
-};
 
 /// One training from fresh weights.
 struct Round {
@@ -99,7 +54,8 @@ struct SessionInput {
   std::span<const float> initial_weights;
 };
 
-/// The one training loop. A strategy tells it what a batch holds and what the loss is.
+/// The one training loop. A strategy tells it what a batch holds and what the loss is. Sizes
+/// are of the batch of all ranks, and slots count within this rank's part of it.
 template <class Engine, class Augment, class Policies>
 class Session {
  public:
@@ -121,12 +77,33 @@ class Session {
   }
 
   /// Call it once the strategy has added its own arrays to the state.
-  Status start() { return notify_start(policies_, state); }
+  Status start() {
+    return observe([this] { return notify_start(policies_, state); });
+  }
+
+  /// Known to be none at compile time, unless the trainer has a communicator.
+  [[nodiscard]] Ranks ranks() const {
+    return is_distributed<Policies> ? buffers.stepper.ranks : Ranks{};
+  }
+
+  /// How many of a part's rows fall to this rank.
+  [[nodiscard]] int own(int size) const { return input.problem.share.size_of(size); }
+
+  /// The sum of `term(row)` over the rows of all ranks' `matrix`.
+  template <class Term>
+  double sum_rows(MatrixView<float> matrix, const Term& term) {
+    return ranks().total(buffers.summer(engine, matrix.rows, matrix.columns, term));
+  }
+
+  /// Labeled or not.
+  [[nodiscard]] RowList held_rows() const {
+    return {nullptr, static_cast<int>(input.samples.rows)};
+  }
 
   [[nodiscard]] RandomKey key(Purpose purpose) const { return {input.seed, purpose, stage()}; }
 
   [[nodiscard]] MatrixView<float> posterior() const {
-    return {buffers.posterior.device, input.problem.unlabeled, input.problem.classes};
+    return {buffers.posterior.device, input.problem.own_unlabeled(), input.problem.classes};
   }
 
   [[nodiscard]] Part<CrossEntropy> labeled_part(int size, float weight,
@@ -150,6 +127,7 @@ class Session {
     const int epoch = round_up(shortest_epoch, round.steps_per_epoch);
     while (counters.step < round.steps && counters.schedule.scale > 0) {
       const int count = smaller(epoch, round.steps - counters.step);
+      if (ranks()) SEMISUP_TRY(ranks().agree(engine.status(), steps_token(round, count)));
       detail::SetRate<Schedule> set_rate{schedule, set_clock(counters.step), round.steps,
                                          counters.schedule.scale, 0};
       engine.for_each_row(1, 1, set_rate);
@@ -177,8 +155,8 @@ class Session {
                     const Part<Losses>&... others) {
     const int view = views_;
     load_first();
-    [[maybe_unused]] int slot = first.size;
-    ((load(others.rows, slot, others.size), slot += others.size), ...);
+    [[maybe_unused]] int slot = own(first.size);
+    ((load(others.rows, slot, others.size), slot += own(others.size)), ...);
     buffers.stepper(engine, buffers.model, optimizer, view, first, others...);
   }
 
@@ -187,9 +165,16 @@ class Session {
 
   template <class Rule>
   void load(RowList rows, int slot, int size, const Rule& rule, DrawOf<Rule>* draws) {
-    engine.for_each_row(size, shuffle_cost,
-                        PickShuffled{buffers.model.members + slot, size, rows.count,
-                                     buffers.stepper.clock.device, views_});
+    int* members = buffers.model.members + slot;
+    const Clock* clock = buffers.stepper.clock.device;
+    const int first = input.problem.share.first_of(size);
+    if (rows.is_pool && own(size) <= rows.count) {
+      engine.for_each_row(own(size), shuffle_cost,
+                          PickFromLanes{members, own(size), rows.count, clock, views_, first});
+    } else {
+      engine.for_each_row(own(size), shuffle_cost,
+                          PickShuffled{members, size, rows.count, clock, views_, first});
+    }
     write(rows, slot, size, rule, draws);
   }
 
@@ -205,10 +190,12 @@ class Session {
     // Enough for the running averages to forget all but 1% of their past.
     constexpr int batches = 44;
     for (int step = 0; step < batches; ++step) {
-      engine.for_each_row(batch, shuffle_cost,
-                          PickShuffled{model.members, batch, rows.count, set_clock(step), 0});
-      model.forward_clean(engine, input.samples, rows, batch, NormMode::update);
+      engine.for_each_row(own(batch), shuffle_cost,
+                          PickShuffled{model.members, batch, rows.count, set_clock(step), 0,
+                                       input.problem.share.first_of(batch)});
+      model.forward_clean(engine, input.samples, rows, own(batch), NormMode::update);
     }
+    average_statistics();
   }
 
   void next_round() { state.counters = {state.counters.phase, state.counters.round + 1}; }
@@ -220,6 +207,33 @@ class Session {
 
   [[nodiscard]] std::uint32_t stage() const {
     return static_cast<std::uint32_t>(state.counters.phase << 24 | state.counters.round);
+  }
+
+  /// Ranks with other options must find out before they wait for each other's gradients.
+  [[nodiscard]] std::uint64_t steps_token(const Round& round, int count) const {
+    Digest digest;
+    for (const Index number : {Index{round.steps}, Index{count}, buffers.stepper.parameters})
+      digest.add(number);
+    return digest.value();
+  }
+
+  template <class Notify>
+  Status observe(const Notify& notify) {
+    if constexpr (is_distributed<Policies>) {
+      if (ranks()) return FirstRank{ranks(), input.problem, engine, state}.run(notify);
+    }
+    return notify();
+  }
+
+  /// Each rank normalizes its own part of a batch.
+  void average_statistics() {
+    const Layout& layout = buffers.model.network.layout();
+    if (!ranks() || layout.statistics == 0) return;
+    float* running = buffers.model.weights + layout.parameters;
+    const float part = 1 / static_cast<float>(input.problem.share.ranks);
+    engine.for_each_element(layout.statistics, Scale{running, running, part});
+    // The link keeps its error for the next call.
+    static_cast<void>(sum_between_steps(engine, ranks(), running, layout.statistics));
   }
 
   Clock* set_clock(int step) {
@@ -245,11 +259,11 @@ class Session {
   template <class Rule>
   void write(RowList rows, int slot, int size, const Rule& rule, DrawOf<Rule>* draws) {
     Predictor<Engine>& model = buffers.model;
-    engine.for_each_row(
-        size, shuffle_cost,
-        DrawAugmentation<Rule>{rule, draws + slot, buffers.stepper.clock.device, views_++});
-    write_batch(engine, {input.samples, model.statistics.device, rows}, model.members + slot, size,
-                rule, draws + slot, model.pass.input + slot * model.shape.size());
+    engine.for_each_row(own(size), shuffle_cost,
+                        DrawAugmentation<Rule>{rule, draws + slot, buffers.stepper.clock.device,
+                                               views_++, input.problem.share.first_of(size)});
+    write_batch(engine, {input.samples, model.statistics.device, rows}, model.members + slot,
+                own(size), rule, draws + slot, model.pass.input + slot * model.shape.size());
   }
 
   Status check_divergence(const Progress& progress) {
@@ -276,26 +290,32 @@ class Session {
   Result<float> validation_error() {
     Predictor<Engine>& model = buffers.model;
     const int count = input.problem.validation;
+    const int first = input.problem.share.first_of(count);
     int wrong = 0;
     SEMISUP_TRY(model.for_each_prediction(
-        engine, input.validation.samples, {nullptr, count},
+        engine, input.validation.samples.rows_from(first, own(count)), {nullptr, own(count)},
         [&](int row, RowView<const float> probabilities) {
-          wrong += model.most_likely(probabilities) != input.validation.labels.data()[row] ? 1 : 0;
+          wrong += model.most_likely(probabilities) != input.validation.labels.data()[first + row]
+                       ? 1
+                       : 0;
         }));
-    return 100 * static_cast<float>(wrong) / static_cast<float>(count);
+    return 100 * static_cast<float>(ranks().total(wrong)) / static_cast<float>(count);
   }
 
   template <class Schedule, class Check>
   Status end_epoch(const Round& round, const Schedule& schedule, int steps, const Check& check) {
+    if (ranks()) SEMISUP_TRY(engine.status());
+    average_statistics();
     Counters& counters = state.counters;
     const float share = static_cast<float>(counters.step) / static_cast<float>(round.steps);
-    Progress progress{.phase = round.phase,
-                      .round = counters.round,
-                      .rounds = round.rounds,
-                      .step = counters.step,
-                      .steps = round.steps,
-                      .loss = static_cast<float>(buffers.stepper.take_loss(engine) / steps),
-                      .done = round.done_before + share * (round.done_after - round.done_before)};
+    Progress progress{
+        .phase = round.phase,
+        .round = counters.round,
+        .rounds = round.rounds,
+        .step = counters.step,
+        .steps = round.steps,
+        .loss = static_cast<float>(ranks().total(buffers.stepper.take_loss(engine)) / steps),
+        .done = round.done_before + share * (round.done_after - round.done_before)};
     SEMISUP_TRY(check_divergence(progress));
     SEMISUP_TRY(check());
     if (input.problem.validation > 0) {
@@ -306,7 +326,7 @@ class Session {
     if constexpr (requires { schedule.after_epoch(counters.schedule, 0.F); }) {
       schedule.after_epoch(counters.schedule, progress.validation_error.value_or(progress.loss));
     }
-    return notify_epoch(policies_, progress, state);
+    return observe([&, this] { return notify_epoch(policies_, progress, state); });
   }
 
   Augment augment_;

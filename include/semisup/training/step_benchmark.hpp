@@ -38,30 +38,34 @@ class StepBenchmark {
 
   template <class Model, class Backend>
   static Result<StepBenchmark> make(const Model& model, const Backend& backend, Shape shape,
-                                    int batch) {
+                                    int batch, Ranks ranks = {}) {
     if (!is_supported(shape)) return invalid_option("a sample must hold 1 to 2^27 values");
     const Problem problem{shape, classes, batch};
     const auto blueprint = make_blueprint(problem, Engine::recomputes_activations, model);
-    auto engine = backend.make_engine();
+    auto engine = make_engine(backend, ranks);
     SEMISUP_TRY(first_error(check_count("batch", batch, max_batch), blueprint, engine));
+    SEMISUP_TRY(check_shareable(batch, blueprint->layout, ranks.share()));
+    const int own = ranks.share().size_of(batch);
     Resources<Engine> resources{std::move(*engine)};
-    const auto buffers = provide(resources, OwnArena{}, [&](Memory memory) {
+    auto buffers = provide(resources, OwnArena{}, [&](Memory memory) {
       const Predictor<Engine> predictor{
-          memory,
-          problem,
-          {resources.engine, memory, blueprint->steps(), blueprint->layout, batch}};
-      return Buffers{
-          predictor, {memory, predictor, Sgd::state_slots}, memory.device.take<int>(batch)};
+          memory, problem, {resources.engine, memory, blueprint->steps(), blueprint->layout, own}};
+      return Buffers{predictor,
+                     {memory, predictor, Sgd::state_slots, ranks.share()},
+                     memory.device.take<int>(own),
+                     batch};
     });
     SEMISUP_TRY(buffers);
+    buffers->stepper.ranks = ranks;
     return StepBenchmark{std::move(resources), *buffers};
   }
 
   /// Returns once the backend has finished, with the mean loss.
   Result<double> run(int steps) {
     Engine& engine = resources_.engine;
-    const Part part{RowList{}, buffers_.model.network.capacity(), 1, CrossEntropy{buffers_.labels}};
+    const Part part{RowList{}, buffers_.batch, 1, CrossEntropy{buffers_.labels}};
     const Sgd optimizer{.learning_rate = 1e-4F, .weight_decay = 0, .nesterov = false};
+    SEMISUP_TRY(buffers_.stepper.ranks.agree(engine.status(), steps));
     engine.repeat(steps, [&] { buffers_.stepper(engine, buffers_.model, optimizer, 0, part); });
     const double loss = buffers_.stepper.take_loss(engine) / steps;
     SEMISUP_TRY(engine.status());
@@ -73,6 +77,8 @@ class StepBenchmark {
     Predictor<Engine> model;
     Stepper<Engine> stepper;
     int* labels;
+    /// Of all ranks.
+    int batch;
   };
 
   StepBenchmark(Resources<Engine> resources, const Buffers& buffers)

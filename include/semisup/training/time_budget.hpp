@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/core/ranks.hpp>
 #include <semisup/core/stopwatch.hpp>
 #include <semisup/data/dataset.hpp>
 #include <semisup/training/descent.hpp>
@@ -41,15 +42,16 @@ struct RunSize {
 /// which include the timing. `fit(size, data, timer)` trains, and gives the Status.
 template <class Fit>
 Result<RunSize> size_for_seconds(double seconds, const Dataset& data, int least, int most,
-                                 const Fit& fit) {
+                                 const Fit& fit, Ranks ranks = {}) {
   const Stopwatch watch;
   const Result<Problem> problem = describe(data);
   SEMISUP_TRY(problem);
+  if (data.share != Share{}) return invalid_data("timing needs all the rows, not a share");
   if (!(seconds > 0)) return invalid_option("the time budget must be above 0");
 
   // A small pool has short epochs. Of the rows and labels, a step's time depends only on their
   // ratio.
-  const Index pool = smaller(problem->unlabeled, 2000);
+  const Index pool = smaller(problem->unlabeled, 2000 * ranks.share().ranks);
   const Index in_proportion = problem->labeled * pool / larger(problem->unlabeled, 1);
   const auto labeled = larger<Index>(problem->classes, in_proportion);
   Dataset trial{data.samples};
@@ -70,6 +72,8 @@ Result<RunSize> size_for_seconds(double seconds, const Dataset& data, int least,
     double step_seconds = 0;
     const Status timed = fit(RunSize{width, 1 << 20}, trial, StepTimer{&step_seconds, timing});
     if (!timed && timed.error().code() != ErrorCode::stopped) return timed.error();
+    // Only the first rank has observers.
+    step_seconds = ranks.value_of(0, step_seconds);
     const double steps = seconds / step_seconds;
     if (size.width > 0 && steps < steps_for_each_channel * width) break;
     size.width = width;
@@ -79,7 +83,8 @@ Result<RunSize> size_for_seconds(double seconds, const Dataset& data, int least,
   }
   // Labeling a row at the end takes well under a 300th of a step.
   const double steps =
-      margin * (seconds - watch.seconds()) / chosen_step_seconds - problem->unlabeled / 300.;
+      margin * (seconds - ranks.value_of(0, watch.seconds())) / chosen_step_seconds -
+      problem->unlabeled / 300.;
   if (steps < 100) return invalid_option("the time budget is too short for even 100 steps");
   size.steps = static_cast<int>(smaller<double>(steps, max_steps) / 100) * 100;
   return size;

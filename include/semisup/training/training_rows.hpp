@@ -6,7 +6,7 @@
 
 namespace semisup {
 
-/// Which rows are labeled, and with what, in a backend's memory.
+/// Which of a rank's rows are labeled, and with what, in a backend's memory.
 template <class Engine>
 struct TrainingRows {
   Staged<int, Engine> labeled;
@@ -18,7 +18,7 @@ struct TrainingRows {
   constexpr TrainingRows(Memory memory, const Problem& problem)
       : labeled{memory, problem.labeled},
         classes{memory, problem.labeled},
-        unlabeled{memory, problem.unlabeled},
+        unlabeled{memory, problem.own_unlabeled()},
         label_shares{memory, problem.classes} {}
 
   /// Also writes the class numbers.
@@ -52,7 +52,7 @@ struct TrainingRows {
     return {labeled.device, static_cast<int>(labeled.count)};
   }
   [[nodiscard]] RowList unlabeled_list() const {
-    return {unlabeled.device, static_cast<int>(unlabeled.count)};
+    return {unlabeled.device, static_cast<int>(unlabeled.count), true};
   }
 };
 

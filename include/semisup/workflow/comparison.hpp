@@ -1,8 +1,8 @@
 #pragma once
 
-#include <semisup/core/stopwatch.hpp>
-#include <semisup/workflow/cross_validation.hpp>
+#include <semisup/data/digest.hpp>
 #include <semisup/workflow/experiment.hpp>
+#include <semisup/workflow/trials.hpp>
 
 namespace semisup {
 
@@ -46,23 +46,29 @@ inline Result<Comparison> compare(const Dataset& data, const Candidate& baseline
   SEMISUP_TRY(folds);
   Comparison result{{}, {}, folds->classes_with_too_few_labels(), folds->folds()};
   std::vector<Comparison::Entry>& entries = result.ranking;
-  const auto enter = [&](const Candidate& candidate, std::optional<std::size_t> place) -> Status {
-    const Stopwatch watch;
-    auto outcome = folds->run(candidate.labeler);
-    SEMISUP_TRY(outcome);
-    const double seconds = watch.seconds();
-    const Estimate error = folds->balanced_error(*outcome);
-    entries.push_back({candidate.name, place, std::move(*outcome), error, {}, seconds});
+  Digest digest;
+  if (options.ranks) digest.add(data);
+  digest.add(options.seed);
+  SEMISUP_TRY(options.ranks.agree({}, digest.value()));
+  std::vector<Labeler> labelers{baseline.labeler};
+  for (const Candidate& candidate : candidates) labelers.push_back(candidate.labeler);
+  const Result<std::vector<Trial>> trials = run_trials(*folds, labelers, options.ranks);
+  SEMISUP_TRY(trials);
+
+  const auto enter = [&](const Trial& trial, const std::string& name,
+                         std::optional<std::size_t> place) {
+    if (!trial.status) {
+      result.failures.emplace_back(name, trial.status.error().message());
+      return;
+    }
+    CrossValidation::Outcome outcome = folds->score(trial.guesses);
+    const Estimate error = folds->balanced_error(outcome);
+    entries.push_back({name, place, std::move(outcome), error, {}, trial.seconds});
     entries.back().lead = folds->lead(entries.back().outcome, entries.front().outcome);
-    return {};
   };
-  SEMISUP_TRY(enter(baseline, std::nullopt));
-  for (std::size_t place = 0; place < candidates.size(); ++place) {
-    const Status ran = enter(candidates[place], place);
-    if (ran) continue;
-    if (ran.error().code() == ErrorCode::stopped) return ran.error();
-    result.failures.emplace_back(candidates[place].name, ran.error().message());
-  }
+  enter(trials->front(), baseline.name, std::nullopt);
+  for (std::size_t place = 0; place < candidates.size(); ++place)
+    enter((*trials)[place + 1], candidates[place].name, place);
 
   // The baseline is last in line, so it wins only by beating the best of the others.
   std::ranges::rotate(entries, entries.begin() + 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <semisup/core/ranks.hpp>
 #include <semisup/workflow/confusion.hpp>
 #include <semisup/workflow/folds.hpp>
 
@@ -36,6 +37,8 @@ class CrossValidation {
     /// One for each row, or empty. Rows with the same one are held out together.
     std::span<const std::string> groups{};
     std::uint64_t seed{0};
+    /// compare() deals its runs out among these. All must make the same call.
+    Ranks ranks{};
   };
 
   /// What one labeler guessed for the held-out rows.
@@ -79,25 +82,43 @@ class CrossValidation {
   }
 
   [[nodiscard]] Result<Outcome> run(const Labeler& labeler) const {
+    std::vector<std::vector<int>> guesses;
+    for (int fold = 0; fold < folds(); ++fold) {
+      const Result<std::vector<int>> own = guess(labeler, fold);
+      SEMISUP_TRY(own);
+      guesses.push_back(*own);
+    }
+    return score(guesses);
+  }
+
+  /// The labeler's guesses for one fold's rows.
+  [[nodiscard]] Result<std::vector<int>> guess(const Labeler& labeler, int fold) const {
+    std::vector<Label> labels{data_.labels.begin(), data_.labels.end()};
+    for_each_row(folds_[fold], [&](int row) { labels[row] = unlabeled; });
+    Dataset part = data_;
+    part.labels = labels;
+    const Result<std::vector<int>> guesses = labeler(part);
+    SEMISUP_TRY(guesses);
+    if (std::ssize(*guesses) != std::ranges::count(labels, Label{})) {
+      return invalid_data("a labeler must give one label for each unlabeled row");
+    }
+    for (std::size_t next = 0; Label& label : labels) {
+      if (!label) label = (*guesses)[next++];
+    }
+    std::vector<int> held_out;
+    for_each_row(folds_[fold], [&](int row) { held_out.push_back(labels[row].value_or(0)); });
+    return held_out;
+  }
+
+  /// `guesses` has what guess() gave for each fold.
+  [[nodiscard]] Outcome score(std::span<const std::vector<int>> guesses) const {
     Outcome outcome{{}, std::vector<bool>(data_.labels.size())};
-    for (const Fold& fold : folds_) {
-      std::vector<Label> labels{data_.labels.begin(), data_.labels.end()};
-      for_each_row(fold, [&](int row) { labels[row] = unlabeled; });
-      Dataset part = data_;
-      part.labels = labels;
-      const Result<std::vector<int>> guesses = labeler(part);
-      SEMISUP_TRY(guesses);
-      if (std::ssize(*guesses) != std::ranges::count(labels, Label{})) {
-        return invalid_data("a labeler must give one label for each unlabeled row");
-      }
-      for (std::size_t row = 0, next = 0; row < labels.size(); ++row) {
-        if (labels[row]) continue;
-        const int guess = (*guesses)[next++];
-        if (const Label& known = data_.labels[row]) {
-          outcome.confusion.add(*known, guess);
-          outcome.wrong[row] = guess != *known;
-        }
-      }
+    for (std::size_t fold = 0; fold < folds_.size(); ++fold) {
+      auto guess = guesses[fold].begin();
+      for_each_row(folds_[fold], [&, this](int row) {
+        outcome.confusion.add(truth(row), *guess);
+        outcome.wrong[row] = *guess++ != truth(row);
+      });
     }
     return outcome;
   }

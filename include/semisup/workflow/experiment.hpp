@@ -1,7 +1,7 @@
 #pragma once
 
 #include <semisup/data/split.hpp>
-#include <semisup/workflow/owned_samples.hpp>
+#include <semisup/training/shared_rows.hpp>
 
 namespace semisup {
 
@@ -38,7 +38,13 @@ class Experiment {
   }
 
   [[nodiscard]] Dataset dataset(std::span<const int> views = {}) const {
-    return {samples_.view, labels_, {validation_.view, validation_labels_}, views};
+    return {samples_.view, labels_, {validation_.view, validation_labels_}, views, share_};
+  }
+
+  /// Copies one rank's rows out, and no longer refers to the samples that it was made from.
+  void keep_only(Share share) {
+    samples_ = select_rows(samples_.view, held_rows(share, labels_));
+    share_ = share;
   }
 
   /// The original number of each row of dataset().
@@ -134,6 +140,7 @@ class Experiment {
   std::vector<Label> shown_;
   std::vector<int> rows_;
   OwnedSamples samples_;
+  Share share_;
   std::vector<Label> labels_;
   OwnedSamples validation_;
   std::vector<int> validation_labels_;

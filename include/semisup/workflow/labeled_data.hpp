@@ -4,7 +4,7 @@
 #include <semisup/io/image_folder.hpp>
 #include <semisup/io/svhn.hpp>
 #include <semisup/io/table.hpp>
-#include <semisup/workflow/owned_samples.hpp>
+#include <semisup/numeric/owned_samples.hpp>
 #include <semisup/workflow/read_options.hpp>
 
 // One form for the data of every reader.

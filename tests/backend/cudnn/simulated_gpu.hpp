@@ -17,6 +17,7 @@ class SimulatedGpu {
  public:
   static constexpr std::uint64_t memory_bytes = std::uint64_t{4} << 30U;
 
+  static Status choose(int /*number*/) { return {}; }
   static Result<SimulatedGpu> open() { return SimulatedGpu{}; }
 
   [[nodiscard]] Status status() const { return status_; }
@@ -72,6 +73,15 @@ class SimulatedGpu {
             "a leading dimension is too short");
     check(workspace);
     submit(call.rows, [=] { plain_product(call); });
+  }
+
+  Status join(Link& link) {
+    link_ = &link;
+    return {};
+  }
+
+  void sum(float* values, Index count) {
+    submit(count, [=, link = link_] { Ranks{link}.sum(values, count); });
   }
 
   void record() { recording_ = true; }
@@ -143,6 +153,7 @@ class SimulatedGpu {
   }
 
   Status status_;
+  Link* link_{};
   bool recording_{};
   cudnn::TaskOrder order_;
   std::vector<Recorded> recorded_;

@@ -21,6 +21,9 @@ struct Backend {
   /// Larger data sets stay in pinned host memory, as do those that the device has no room for.
   std::uint64_t max_device_data_bytes{UINT64_MAX};
 
+  /// The ranks on a machine take its devices in turn.
+  static Status choose_device(int local_rank) { return Device::choose(local_rank); }
+
   [[nodiscard]] Result<Engine> make_engine() const {
     Result<Device> device = Device::open();
     SEMISUP_TRY(device);

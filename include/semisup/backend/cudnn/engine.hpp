@@ -3,6 +3,7 @@
 #include <semisup/backend/cudnn/activation.hpp>
 #include <semisup/backend/cudnn/convolution.hpp>
 #include <semisup/backend/cudnn/resident.hpp>
+#include <semisup/core/ranks.hpp>
 
 namespace semisup::cudnn {
 
@@ -83,6 +84,15 @@ class Engine {
 
   void backward(const ActivationSpec& spec, const ActivationBackward<T>& pass) {
     kernel(spec).backward(pass);
+  }
+
+  Status join(Link& link) { return device_.join(link); }
+
+  /// Across the ranks. Only rules wait for it, so the layers of a backward pass run beside it.
+  void sum(float* values, Index count) {
+    if (count == 0) return;
+    device_.begin({.follows_everything = true});
+    device_.sum(values, count);
   }
 
   /// The first step runs as it is called, which builds the plans. The others replay a recording.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <semisup/backend/cudnn/calls.hpp>
-#include <semisup/core/result.hpp>
+#include <semisup/core/ranks.hpp>
 
 namespace semisup::cudnn {
 
@@ -9,6 +9,8 @@ namespace semisup::cudnn {
 /// error and does nothing after it. The code is in cuda/, so that cudnn-frontend compiles once.
 class Runtime {
  public:
+  /// Makes the device with this number, counting round and round, the current one.
+  static Status choose(int number);
   static Result<Runtime> open();
 
   Runtime(Runtime&&) noexcept;
@@ -29,6 +31,11 @@ class Runtime {
   void convolve(const ConvolutionCall& call, const ConvolutionTensors& tensors,
                 Workspace workspace);
   void multiply(const ProductCall& call, Workspace workspace);
+
+  /// Starts NCCL among the ranks, which must each have a GPU of their own.
+  Status join(Link& link);
+  /// In place, across the ranks that were joined.
+  void sum(float* values, Index count);
 
   /// Later calls are recorded in a CUDA graph and not run.
   void record();

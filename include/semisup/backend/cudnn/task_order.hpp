@@ -14,10 +14,13 @@ struct Task {
   Buffers writes{};
   /// For a rule, whose buffers are unknown.
   bool uses_everything{};
+  /// It waits for all earlier tasks, though later ones need not wait for it.
+  bool follows_everything{};
 
+  /// `other` is an earlier task.
   [[nodiscard]] bool conflicts_with(const Task& other) const {
-    return uses_everything || other.uses_everything || share(writes, other.writes) ||
-           share(writes, other.reads) || share(reads, other.writes);
+    return uses_everything || follows_everything || other.uses_everything ||
+           share(writes, other.writes) || share(writes, other.reads) || share(reads, other.writes);
   }
 
  private:

@@ -15,8 +15,9 @@ struct RunIdentity {
   std::string options{};
 
   static RunIdentity of(const RunOrigin& origin, std::string options) {
-    return {fingerprint(*origin.data), fingerprint(view(origin.options.initial_weights, Shape{})),
-            origin.options.seed, std::move(options)};
+    return {origin.fingerprint ? *origin.fingerprint : fingerprint(*origin.data),
+            fingerprint(view(origin.options.initial_weights, Shape{})), origin.options.seed,
+            std::move(options)};
   }
 
   /// What sets `now` apart from this run; empty if nothing does.
