@@ -46,9 +46,13 @@ if cudnn_root != ''
     link_args: [cudnn_root / 'lib/libcudnn.so.9', '-Wl,-rpath,' + cudnn_root / 'lib'])
 endif
 nccl = cpp.find_library('nccl', dirs: [toolkit / 'lib64', toolkit / 'lib'], required: false)
+wheel_nccl = fs.parent(cudnn_root) / 'nccl'
 if nccl.found() and cpp.has_header('nccl.h', args: cuda_header_args)
-  cuda_libraries += nccl
-  cuda_header_args += '-DSEMISUP_NCCL'
+  cuda_libraries += declare_dependency(compile_args: '-DSEMISUP_NCCL', dependencies: nccl)
+elif cudnn_root != '' and fs.is_dir(wheel_nccl)
+  cuda_header_args += ['-isystem', wheel_nccl / 'include']
+  cuda_libraries += declare_dependency(compile_args: '-DSEMISUP_NCCL',
+    link_args: [wheel_nccl / 'lib/libnccl.so.2', '-Wl,-rpath,' + wheel_nccl / 'lib'])
 endif
 if not add_languages('cuda', native: false, required: cuda)
   subdir_done()

@@ -1,8 +1,10 @@
 #include <cstdio>
 #include <future>
 #include <semisup/backend/cudnn.hpp>
+#include <semisup/training/step_benchmark.hpp>
 
 #include "backend/cudnn/checks.hpp"
+#include "backend/cudnn/echo.hpp"
 
 namespace {
 
@@ -22,6 +24,24 @@ std::string thread_failures() {
   std::string failures;
   for (auto& thread : threads) failures += thread.get();
   return failures;
+}
+
+/// One GPU allows only one rank. That still starts NCCL, records its sums in a step, and ends it.
+[[maybe_unused]] std::string nccl_failures() {
+  using namespace semisup;
+  test::Findings findings{.context = "NCCL"};
+  test::EchoLink link{{}};
+  auto bench =
+      StepBenchmark<Cudnn::Engine>::make(SmallCnn{}, Cudnn{}, {28, 28, 1}, 12, Ranks{&link});
+  auto alone = StepBenchmark<Cudnn::Engine>::make(SmallCnn{}, Cudnn{}, {28, 28, 1}, 12);
+  if (!findings.succeeded(first_error(bench, alone))) return findings.text;
+  for (int epoch = 0; epoch < 3; ++epoch) {
+    const Result<double> loss = bench->run(5);
+    const Result<double> expected = alone->run(5);
+    if (findings.succeeded(first_error(loss, expected)) && *loss != *expected)
+      findings.add("the loss differs from that without NCCL");
+  }
+  return findings.text;
 }
 
 }  // namespace
@@ -47,5 +67,8 @@ int main(int count, char** arguments) {
   checks.push_back(
       {"tensor-float/convolutions", [=] { return convolution_failures(fastest, 5e-3); }});
   checks.push_back({"bf16/threads", thread_failures});
+#ifdef SEMISUP_NCCL
+  checks.push_back({"float32/nccl", nccl_failures});
+#endif
   return run_checks(checks, {arguments + 1, arguments + count});
 }

@@ -18,8 +18,10 @@ struct AnyMethod {
   Vat vat{};
   FixMatch fix_match{};
 
-  static std::vector<std::string> names() {
-    return {"pi-model", "temporal-ensembling", "mean-teacher", "vat", "fixmatch"};
+  static const std::vector<std::string>& names() {
+    static const std::vector<std::string> all{"pi-model", "temporal-ensembling", "mean-teacher",
+                                              "vat", "fixmatch"};
+    return all;
   }
 
   template <class Body>

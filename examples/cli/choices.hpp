@@ -20,8 +20,10 @@ struct AnyNetwork {
   std::optional<int> depth{};
   std::optional<float> dropout{};
 
-  static std::vector<std::string> names() {
-    return {"mlp", "small-cnn", "deep-cnn", "conv-large", "resnet18"};
+  static const std::vector<std::string>& names() {
+    static const std::vector<std::string> all{"mlp", "small-cnn", "deep-cnn", "conv-large",
+                                              "resnet18"};
+    return all;
   }
   static bool is_named(const std::string& name) { return std::ranges::count(names(), name) > 0; }
 

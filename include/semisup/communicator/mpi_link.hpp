@@ -56,7 +56,11 @@ class MpiLink final : public Link {
   void start_sum(std::span<float> values) override {
     if (!status_) return;
     in_pieces(values, [this](float* data, int count) {
-      MPI_Iallreduce(MPI_IN_PLACE, data, count, MPI_FLOAT, MPI_SUM, world_, &sums_.emplace_back());
+      // In place, Open MPI takes three times as long.
+      if (terms_.size() == sums_.size()) terms_.emplace_back();
+      std::vector<float>& term = terms_[sums_.size()];
+      term.assign(data, data + count);
+      MPI_Iallreduce(term.data(), data, count, MPI_FLOAT, MPI_SUM, world_, &sums_.emplace_back());
     });
     // Most libraries move data only while they are being called.
     int done = 0;
@@ -159,6 +163,8 @@ class MpiLink final : public Link {
   std::int64_t depth_;
   Status status_;
   std::vector<MPI_Request> sums_;
+  /// This rank's term of each. Their memory is kept from step to step.
+  std::vector<std::vector<float>> terms_;
 };
 
 }  // namespace semisup

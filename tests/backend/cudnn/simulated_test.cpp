@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "checks.hpp"
+#include "echo.hpp"
 #include "simulated_gpu.hpp"
 
 namespace semisup::test {
@@ -29,12 +30,24 @@ std::string mixed_memory_failures() {
   return findings.text;
 }
 
+/// Replays run in other orders too, so this fails if a sum does not wait for its gradients.
+std::string rank_sum_failures() {
+  const auto trace_on = [](const auto& backend) -> Trace {
+    ValueOf<Trace> trace;
+    SEMISUP_TRY(add_fit(trace, "FixMatch", FixMatch{}, Budget{.steps = 8, .batch = 40}, Sgd{0.02F},
+                        backend, Echo{}));
+    return trace;
+  };
+  return differences(trace_on(Simulated{}), trace_on(EigenCpu{1}), 1e-2);
+}
+
 }  // namespace
 }  // namespace semisup::test
 
 int main(int count, char** arguments) {
   using namespace semisup::test;
-  std::vector<Check> checks{{"mixed-memory", mixed_memory_failures}};
+  std::vector<Check> checks{{"mixed-memory", mixed_memory_failures},
+                            {"rank-sums", rank_sum_failures}};
   add_checks(checks, "float32/", Simulated{});
   add_checks(checks, "bf16/", SimulatedBf16{});
   return run_checks(checks, {arguments + 1, arguments + count});
