@@ -1,9 +1,9 @@
 // Runs one classical method on the arrays that classical_runner.py left in a folder, prints its
 // time and peak memory, and leaves its labels there. Usage: semisup-classical CASE FOLDER
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <print>
+#include <semisup/core/stopwatch.hpp>
 #include <semisup/semisup.hpp>
 
 namespace {
@@ -48,6 +48,13 @@ struct StoredMatrix {
                           : view_csr(starts, columns, values, shape[1]);
   }
 
+  /// The rows whose prediction is timed.
+  [[nodiscard]] Samples queries() const {
+    Samples first = samples();
+    first.rows = smaller<Index>(first.rows, 2000);
+    return first;
+  }
+
   [[nodiscard]] Features first_rows(Index count) const {
     return Features{Matrix::Map(values.data(), count, shape[1])};
   }
@@ -65,24 +72,37 @@ class Case {
     const StoredMatrix edges{folder_, "graph"};
     Graph graph{.search = Search::exact};
     if (!edges.shape.empty()) graph.edges = edges.samples();
-    start_ = Clock::now();
+    watch_ = {};
     if (name == "k-means") return k_means();
     if (name == "self-training") return self_train(5e-4F);
     if (name == "precise-self-training") return self_train(1e-6F);
-    if (name == "em") return fit(Trainer{Em{.tolerance = 0, .max_steps = 20}, raw});
+    if (name == "logistic") return fit(Trainer{Supervised{}, logistic, raw});
+    if (name == "linear-svm") return fit(Trainer{Supervised{}, LinearSvm{.c = 0.01F}, raw});
+    if (name == "co-training")
+      return fit(Trainer{CoTraining{.rounds = 10}, AboveThreshold{0.75F}, logistic, raw});
+    if (name == "cluster-then-label")
+      return fit(Trainer{ClusterThenLabel{.clusters = 20, .repeats = 3}, logistic, raw});
+    if (name == "tsvm") return fit(Trainer{Tsvm{}, raw});
+    constexpr Em em{.tolerance = 0, .max_steps = 20};
+    if (name == "em") return fit(Trainer{em, GaussianMixture{}, raw});
+    if (name == "diagonal-em")
+      return fit(Trainer{em, GaussianMixture{.covariance = Covariance::diagonal}, raw});
+    if (name == "multinomial-em") return fit(Trainer{em, MultinomialMixture{}, raw});
+    if (name == "graph-smoothing") return fit(Trainer{GraphSmoothing{}, graph, logistic, raw});
+    if (name == "poisson") return fit(Trainer{Poisson{.correct_rare_classes = false}, graph, raw});
     if (name == "label-spreading") {
       return fit(Trainer{LabelSpreading{.alpha = 0.2F, .correct_rare_classes = false}, graph, raw});
     }
     if (name == "harmonic") {
       return fit(Trainer{Harmonic{.correct_rare_classes = false}, graph, raw});
     }
-    if (name == "poisson") return poisson();
+    if (name == "default-poisson") return poisson();
     return invalid_option("there is no case named ", name);
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
   static constexpr Scaling raw{Scaling::Method::none};
+  static constexpr LogisticRegression logistic{.c = 1.F, .tolerance = 5e-4F};
 
   [[nodiscard]] Status self_train(float tolerance) const {
     return fit(Trainer{SelfTraining{.rounds = 10}, AboveThreshold{0.75F},
@@ -94,7 +114,8 @@ class Case {
     const Features rows = rows_.first_rows(rows_.shape[0]);
     Centers centers{rows_.first_rows(100)};
     refine_centers(rows, centers, 50, 0);
-    report(centers.assign(rows), true);
+    const Features queries = rows_.first_rows(rows_.queries().rows);
+    report(centers.assign(rows), true, [&] { return centers.assign(queries); });
     return {};
   }
 
@@ -102,7 +123,7 @@ class Case {
   [[nodiscard]] Status poisson() const {
     const auto fitted = Trainer{Poisson{}}.fit({rows_.samples(), labels_});
     SEMISUP_TRY(fitted);
-    report(fitted->labels(), fitted->remarks().converged);
+    report(fitted->labels(), fitted->remarks().converged, [] { return 0; });
     const Features queries = fitted->scaler()(rows_.samples(), counting(1000));
     Neighbors found = fitted->model().search.find(queries, true);
     std::vector<int> rows;
@@ -116,25 +137,29 @@ class Case {
   [[nodiscard]] Status fit(const auto& trainer) const {
     const auto fitted = trainer.fit({rows_.samples(), labels_});
     SEMISUP_TRY(fitted);
-    report(fitted->labels(), fitted->remarks().converged);
+    report(fitted->labels(), fitted->remarks().converged,
+           [&, this] { return fitted->predict(rows_.queries()); });
     return {};
   }
 
-  void report(std::span<const int> guesses, bool converged) const {
-    const std::chrono::duration<double> time = Clock::now() - start_;
+  void report(std::span<const int> guesses, bool converged, const auto& predict) const {
+    const double seconds = watch_.seconds();
+    const Stopwatch predicting;
+    [[maybe_unused]] const auto predicted = predict();
+    const double predict_seconds = predicting.seconds();
     std::ifstream status{"/proc/self/status"};
     long peak_kib = 0;
     for (std::string word; status >> word;) {
       if (word == "VmHWM:") status >> peak_kib;
     }
-    std::println("{:f} {} {}", time.count(), peak_kib, converged ? 1 : 0);
+    std::println("{} {} {} {}", seconds, predict_seconds, peak_kib, converged ? 1 : 0);
     folder_.write("guesses", guesses);
   }
 
   Folder folder_;
   StoredMatrix rows_;
   std::vector<Label> labels_;
-  Clock::time_point start_;
+  Stopwatch watch_;
 };
 
 }  // namespace

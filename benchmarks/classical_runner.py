@@ -1,7 +1,6 @@
 """Hands arrays to the program built from classical.cpp, and reads its answer."""
 
 import os
-import resource
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -17,18 +16,13 @@ Rows: TypeAlias = np.ndarray | sparse.csr_matrix
 @dataclass
 class Outcome:
     seconds: float
-    # Summed over threads. Other work on the machine changes it less than it changes `seconds`.
-    cpu_seconds: float
+    # For the first 2,000 rows.
+    predict_seconds: float
     # For the unlabeled rows; from k-means, for all rows.
     guesses: np.ndarray
     converged: bool = True
     peak_mib: float = 0
     neighbors: np.ndarray | None = None
-
-
-def cpu_seconds_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def store(stem: Path, matrix: Rows) -> None:
@@ -58,12 +52,10 @@ class Runner:
                 store(folder / "graph", graph)
             labels.astype(np.int32).tofile(folder / "labels")
             environment = os.environ | {"OMP_NUM_THREADS": str(self.threads)}
-            before = cpu_seconds_of_children()
             printed = subprocess.check_output([self.program, case, name], env=environment)
-            seconds, peak_kib, converged = map(float, printed.split())
+            seconds, predict_seconds, peak_kib, converged = map(float, printed.split())
             guesses = np.fromfile(folder / "guesses", np.int32)
-            cpu_seconds = cpu_seconds_of_children() - before
-            outcome = Outcome(seconds, cpu_seconds, guesses, bool(converged), peak_kib / 1024)
+            outcome = Outcome(seconds, predict_seconds, guesses, bool(converged), peak_kib / 1024)
             if (folder / "neighbors").exists():
                 outcome.neighbors = np.fromfile(folder / "neighbors", np.int32).reshape(1000, -1)
             return outcome

@@ -5,23 +5,10 @@ import os
 from collections.abc import Iterator
 
 import numpy as np
-from classical_data import keep_labels, load_images
+from classical_data import keep_labels, load_images, made_up_texts
 from classical_runner import Rows, Runner
-from scipy import sparse
 from sklearn.datasets import make_moons
 from sklearn.neighbors import NearestNeighbors
-
-
-def made_up_texts(count: int, words: int = 30_000, length: int = 120) -> tuple[Rows, np.ndarray]:
-    """Words follow Zipf's law. In a third of a text, their order depends on one of ten topics."""
-    random = np.random.default_rng(0)
-    truth = np.arange(count) % 10
-    frequency = 1 / (np.arange(words) + 20)
-    chosen = random.choice(words, (count, length), p=frequency / frequency.sum())
-    topics = np.array([random.permutation(words) for _ in range(10)])
-    chosen[:, : length // 3] = topics[truth[:, None], chosen[:, : length // 3]]
-    places = (np.repeat(np.arange(count), length), chosen.ravel())
-    return sparse.csr_matrix((np.ones(chosen.size), places), (count, words)), truth
 
 
 def inputs() -> Iterator[tuple[str, Rows, np.ndarray]]:
@@ -46,17 +33,16 @@ def main() -> None:
     options = parser.parse_args()
     run = Runner(options.program, options.threads)
     print(f"Poisson learning with 10 labels for each class, on {options.threads} threads.\n")
-    print("| Data | Seconds | CPU seconds | Peak MiB | Error | Neighbor recall | Converged |")
-    print("|---|--:|--:|--:|--:|--:|---|")
+    print("| Data | Seconds | Peak MiB | Error | Neighbor recall | Converged |")
+    print("|---|--:|--:|--:|--:|---|")
     for name, rows, truth in inputs():
         labels = keep_labels(truth, 10)
-        outcome = run("poisson", rows, labels)
+        outcome = run("default-poisson", rows, labels)
         error = np.mean(outcome.guesses != truth[labels < 0])
         found = "exact"
         if isinstance(rows, np.ndarray) and outcome.neighbors is not None:
             found = f"{recall(rows, outcome.neighbors):.1%}"
-        times = [f"{outcome.seconds:.1f}", f"{outcome.cpu_seconds:.1f}"]
-        cells = [name, *times, f"{outcome.peak_mib:,.0f}", f"{error:.1%}", found]
+        cells = [name, f"{outcome.seconds:.1f}", f"{outcome.peak_mib:,.0f}", f"{error:.1%}", found]
         print("|", " | ".join(cells), "| yes |" if outcome.converged else "| no |", flush=True)
 
 

@@ -23,7 +23,9 @@ def differences(run: Runner, seed: int) -> Iterator[tuple[str, np.ndarray, np.nd
     rows, truth = load_digits(return_X_y=True)
     rows /= 16
     labels = keep_labels(truth, 5, seed)
-    differ = run("precise-self-training", rows, labels).guesses != self_training(rows, labels, 1e-9)
+    differ = (
+        run("precise-self-training", rows, labels).guesses != self_training(rows, labels, 1e-9)[0]
+    )
     yield "self-training", differ, np.zeros_like(differ)
 
     links = kneighbors_graph(rows, 7)

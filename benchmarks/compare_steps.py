@@ -1,70 +1,58 @@
-"""Times training steps in semisup and in PyTorch by turns, and prints a table of ratios."""
+"""Whole training steps beside PyTorch, eager and compiled."""
 
-import argparse
-import json
-import os
-import statistics
-import subprocess
-import sys
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-CASES = {
-    "ResNet18, 32x32x3, batch 100": "--model resnet18 --shape 32x32x3",
-    "ConvLarge, 32x32x3, batch 100": "--model conv-large --shape 32x32x3",
-    "SmallCnn, 28x28x1, batch 100": "--model small-cnn --shape 28x28x1",
-    "MLP 784-256-256-10, batch 100": "--model mlp --shape 784",
-    "MLP 64-64-64-10, batch 25": "--model mlp --shape 64 --width 64 --batch 25",
-}
-PEER = [sys.executable, str(Path(__file__).parent / "peers" / "pytorch_step.py")]
-# By default glibc returns large tensors to the system at every step, which slows PyTorch down.
-KEEP_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32 - 1)}
+import torch
+from peers import pytorch_step as peer
+from race import Bench, Row, Timer
+
+# Name, flags and thread counts.
+CASES = [
+    ("ResNet18, 32x32x3, batch 100", "resnet18 --shape 32x32x3", [2]),
+    ("ConvLarge, 32x32x3, batch 100", "conv-large --shape 32x32x3", [2]),
+    ("SmallCnn, 28x28x1, batch 100", "small-cnn --shape 28x28x1", [2, 1]),
+    ("MLP, 784 features, batch 100", "mlp --shape 784", [2, 1]),
+    ("ResNet18, 17x23x3, batch 1", "resnet18 --shape 17x23x3 --batch 1", [2]),
+    ("SmallCnn, 96x96x3, batch 25", "small-cnn --shape 96x96x3 --batch 25", [2]),
+    ("SmallCnn, 17x23x24, batch 512", "small-cnn --shape 17x23x24 --batch 512", [2]),
+    ("SmallCnn, 17x23x100, batch 1", "small-cnn --shape 17x23x100 --batch 1", [1]),
+    ("MLP, 10 features, 2 classes, batch 512", "mlp --shape 10 --classes 2 --batch 512", [2]),
+    (
+        "MLP, 10,000 features, 100 classes, batch 25",
+        "mlp --shape 10000 --classes 100 --batch 25",
+        [2],
+    ),
+    ("MLP of width 64, 64 features, batch 25", "mlp --shape 64 --width 64 --batch 25", [1]),
+]
+SECONDS = 1
 
 
-def measure(command: list[str], environment: dict[str, str]) -> dict[str, float]:
-    done = subprocess.run(command, env=os.environ | environment, check=True, stdout=subprocess.PIPE)
-    result: dict[str, float] = json.loads(done.stdout)
-    return result
+def has_bf16() -> bool:
+    return any(flag in Path("/proc/cpuinfo").read_text() for flag in ("avx512_bf16", "amx_bf16"))
 
 
-def compare(semisup: str, flags: list[str], turns: int) -> list[str]:
-    ours, plain, tuned = [], [], []
-    for _ in range(turns):
-        plain.append(measure([*PEER, *flags], {}))
-        ours.append(measure([semisup, "bench", "--json", *flags], {}))
-        tuned.append(measure([*PEER, *flags], KEEP_MEMORY))
-
-    def rate(runs: list[dict[str, float]]) -> float:
-        return statistics.median(run["samples_per_second"] for run in runs)
-
-    peer_rate = max(rate(plain), rate(tuned))
-    leanest = min(plain + tuned, key=lambda run: run["peak_bytes"])
-    peak = max(run["peak_bytes"] for run in ours)
-    return [
-        f"{rate(ours):,.0f}",
-        f"{peer_rate:,.0f}",
-        f"{rate(ours) / peer_rate:.2f}x",
-        f"{peak / 2**20:,.0f}",
-        f"{leanest['peak_bytes'] / 2**20:,.0f} ({leanest['idle_bytes'] / 2**20:,.0f})",
-    ]
+def peer_timer(flags: str) -> Timer:
+    step = peer.make_step(peer.parser().parse_args(flags.split()))
+    return partial(peer.median_step_seconds, step, SECONDS)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("semisup", help="the semisup program")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--seconds", type=float, default=2, help="for each turn")
-    parser.add_argument("--turns", type=int, default=3)
-    parser.add_argument("--only", default="", help="time the cases whose name holds this")
-    options = parser.parse_args()
-    shared = ["--threads", str(options.threads), "--seconds", str(options.seconds)]
-    print(f"Samples per second in float32 on {options.threads} threads, and peak memory.\n")
-    print("| Training step | semisup | PyTorch | Ratio | semisup MiB | PyTorch MiB (at import) |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for name, flags in CASES.items():
-        if options.only in name:
-            cells = compare(options.semisup, flags.split() + shared, options.turns)
-            print("|", " | ".join([name, *cells]), "|", flush=True)
+def own_seconds(bench: Bench, flags: str, threads: int) -> float:
+    return float(bench.semisup(f"bench {flags} --seconds {SECONDS}", threads)["step_seconds"])
 
 
-if __name__ == "__main__":
-    main()
+def rows(bench: Bench) -> Iterator[Row]:
+    for name, model, thread_counts in CASES:
+        for threads in thread_counts if bench.wanted in name else []:
+            flags = f"--model {model}"
+            torch.set_num_threads(threads)
+            torch.compiler.reset()
+            ours = partial(own_seconds, bench, flags, threads)
+            forms = {"PyTorch, eager": flags, "torch.compile": f"{flags} --compile"}
+            peers = {form: peer_timer(words) for form, words in forms.items()}
+            row = bench.race(name, threads, ours, peers)
+            if has_bf16() and "MLP" not in name:
+                peers = {form: peer_timer(f"{forms[form]} --precision bf16") for form in forms}
+                row.remark = f"{bench.race(name, threads, ours, peers).ratio:.2f}x bf16 autocast"
+            yield row

@@ -57,10 +57,14 @@ void convolution(benchmark::State& state, Shape input, int channels, Window wind
           engine.forward(spec, {rows, at.input, at.weights, nullptr, nullptr, at.output});
         }
       });
-  // What a plain convolution would do; Winograd does less.
+  // Winograd's form multiplies 36 times for a tile of 4 x 4 outputs, in place of 144.
+  const Shape out = spec.output();
+  const Index products = eigen::WinogradKernel::suits(spec)
+                             ? Index{4} * ceil_div(out.height, 4) * ceil_div(out.width, 4)
+                             : out.pixels();
   const auto flops =
-      static_cast<double>((backward ? 4 : 2) * rows * spec.output().pixels() * spec.weight_count());
-  state.counters["plain_flops"] = {flops, benchmark::Counter::kIsIterationInvariantRate};
+      static_cast<double>((backward ? 4 : 2) * rows * products * spec.weight_count());
+  state.counters["flops"] = {flops, benchmark::Counter::kIsIterationInvariantRate};
 }
 
 void norm_relu(benchmark::State& state, Shape input, int pool) {
@@ -83,6 +87,11 @@ void norm_relu(benchmark::State& state, Shape input, int pool) {
           engine.forward(spec, {rows, NormMode::update, norm, at.input, at.output});
         }
       });
+  // One pass for the sums, and one that writes.
+  const Index values = state.range(0) != 0 ? 3 * input.size() + 2 * spec.output().size()
+                                           : 2 * input.size() + spec.output().size();
+  state.counters["bytes"] = {static_cast<double>(sizeof(float) * rows * values),
+                             benchmark::Counter::kIsIterationInvariantRate};
 }
 
 void both_passes(benchmark::internal::Benchmark* timing) {

@@ -72,6 +72,7 @@ compiler_command = cpp.cmd_array() + [
   '-isystem', eigen.get_variable(pkgconfig: 'prefix') / 'include/eigen3',
 ]
 
+test('layers', find_program('python3'), args: files('layers_test.py'))
 subdir('backend/cudnn')
 subdir('cli')
 subdir('compile_fail')

@@ -2,15 +2,12 @@
 
 import argparse
 import json
-import resource
 import statistics
 import time
 from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
-
-CLASSES = 10
 
 
 class Residual(nn.Module):
@@ -40,18 +37,18 @@ def normalized(
     return [convolution, nn.BatchNorm2d(outputs), activation]
 
 
-def pooled_head(channels: int) -> list[nn.Module]:
-    return [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels, CLASSES)]
+def pooled_head(channels: int, classes: int) -> list[nn.Module]:
+    return [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels, classes)]
 
 
-def resnet18(channels: int) -> list[nn.Module]:
+def resnet18(channels: int, classes: int) -> list[nn.Module]:
     layers = normalized(channels, 64, nn.ReLU(inplace=True))
     for inputs, outputs, stride in [(64, 64, 1), (64, 128, 2), (128, 256, 2), (256, 512, 2)]:
         layers += [Residual(inputs, outputs, stride), Residual(outputs, outputs, 1)]
-    return layers + pooled_head(512)
+    return layers + pooled_head(512, classes)
 
 
-def conv_large(channels: int) -> list[nn.Module]:
+def conv_large(channels: int, classes: int) -> list[nn.Module]:
     leaky = nn.LeakyReLU(0.1, inplace=True)
     layers: list[nn.Module] = []
     for inputs, width in [(channels, 128), (128, 256)]:
@@ -60,31 +57,31 @@ def conv_large(channels: int) -> list[nn.Module]:
         layers += [nn.MaxPool2d(2), nn.Dropout(0.5)]
     for inputs, outputs, size in [(256, 512, 3), (512, 256, 1), (256, 128, 1)]:
         layers += normalized(inputs, outputs, leaky, size, pad=0)
-    return layers + pooled_head(128)
+    return layers + pooled_head(128, classes)
 
 
-def small_cnn(height: int, width: int, channels: int) -> list[nn.Module]:
+def small_cnn(height: int, width: int, channels: int, classes: int) -> list[nn.Module]:
     layers: list[nn.Module] = []
     for inputs, outputs in [(channels, 16), (16, 32), (32, 64)]:
         layers += [*normalized(inputs, outputs, nn.ReLU(inplace=True)), nn.MaxPool2d(2)]
-    return [*layers, nn.Flatten(), nn.Linear((height // 8) * (width // 8) * 64, CLASSES)]
+    return [*layers, nn.Flatten(), nn.Linear((height // 8) * (width // 8) * 64, classes)]
 
 
-def mlp(features: int, hidden: int) -> list[nn.Module]:
+def mlp(features: int, hidden: int, classes: int) -> list[nn.Module]:
     layers: list[nn.Module] = []
     for inputs in (features, hidden):
         layers += [nn.Linear(inputs, hidden), nn.ReLU(inplace=True)]
-    return [*layers, nn.Linear(hidden, CLASSES)]
+    return [*layers, nn.Linear(hidden, classes)]
 
 
 def make_step(options: argparse.Namespace) -> Callable[[], None]:
     height, width, channels = ([1, 1] + [int(side) for side in options.shape.split("x")])[-3:]
     features = height * width * channels
     builders: dict[str, Callable[[], list[nn.Module]]] = {
-        "resnet18": lambda: resnet18(channels),
-        "conv-large": lambda: conv_large(channels),
-        "small-cnn": lambda: small_cnn(height, width, channels),
-        "mlp": lambda: mlp(features, options.width),
+        "resnet18": lambda: resnet18(channels, options.classes),
+        "conv-large": lambda: conv_large(channels, options.classes),
+        "small-cnn": lambda: small_cnn(height, width, channels, options.classes),
+        "mlp": lambda: mlp(features, options.width, options.classes),
     }
     model: nn.Module = nn.Sequential(*builders[options.model]()).to(options.device)
     if options.model == "mlp":
@@ -93,7 +90,7 @@ def make_step(options: argparse.Namespace) -> Callable[[], None]:
         model = model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         batch = torch.randn(options.batch, height, width, channels).permute(0, 3, 1, 2)
     batch = batch.to(options.device)
-    labels = torch.randint(CLASSES, (options.batch,), device=options.device)
+    labels = torch.randint(options.classes, (options.batch,), device=options.device)
     optimizer = torch.optim.SGD(model.parameters(), lr=1e-4, momentum=0.9, fused=True)
 
     def plain_loss() -> Tensor:
@@ -140,30 +137,28 @@ def median_step_seconds(step: Callable[[], None], seconds: float) -> float:
     return statistics.median(times)
 
 
-def peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+def parser() -> argparse.ArgumentParser:
+    flags = argparse.ArgumentParser(description=__doc__)
+    flags.add_argument("--model", required=True)
+    flags.add_argument("--shape", required=True)
+    flags.add_argument("--batch", type=int, default=100)
+    flags.add_argument("--classes", type=int, default=10)
+    flags.add_argument("--width", type=int, default=256)
+    flags.add_argument("--threads", type=int, default=torch.get_num_threads())
+    flags.add_argument("--seconds", type=float, default=3)
+    flags.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    flags.add_argument("--precision", choices=["float32", "bf16"], default="float32")
+    flags.add_argument("--compile", action="store_true", help="torch.compile, with CUDA graphs")
+    return flags
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", required=True)
-    parser.add_argument("--shape", required=True)
-    parser.add_argument("--batch", type=int, default=100)
-    parser.add_argument("--width", type=int, default=256)
-    parser.add_argument("--threads", type=int, default=torch.get_num_threads())
-    parser.add_argument("--seconds", type=float, default=3)
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--precision", choices=["float32", "bf16"], default="float32")
-    parser.add_argument("--compile", action="store_true", help="torch.compile, with CUDA graphs")
-    options = parser.parse_args()
+    options = parser().parse_args()
     torch.set_num_threads(options.threads)
-    idle_bytes = peak_bytes()
     median = median_gpu_step_seconds if options.device == "cuda" else median_step_seconds
     seconds = median(make_step(options), options.seconds)
     result = {
         "samples_per_second": options.batch / seconds,
-        "peak_bytes": peak_bytes(),
-        "idle_bytes": idle_bytes,
         "version": torch.__version__,
     }
     print(json.dumps(result))

@@ -54,6 +54,7 @@ struct Timing {
   AnyNetwork model{};
   Shape shape{};
   int batch{100};
+  int classes{10};
   int threads{0};
   double seconds{3};
   Processes processes{};

@@ -73,14 +73,9 @@ class Table {
     // AnyClassifier cannot say this in its type.
     const bool raw = training_.has_network() || training_.model.name == "multinomial";
     if (raw && scaling.method == Scaling::Method::automatic) scaling.method = Scaling::Method::none;
-    const auto communicator = [this] {
-      if constexpr ((can_distribute<Policies> || ...)) {
-        return training_.processes;
-      } else {
-        return SingleProcess{};
-      }
-    };
-    const Trainer trainer{policies..., scaling, EigenCpu{training_.threads}, communicator(),
+    std::conditional_t<(can_distribute<Policies> || ...), Processes, SingleProcess> communicator;
+    if constexpr (requires { communicator.place; }) communicator = training_.processes;
+    const Trainer trainer{policies..., scaling, EigenCpu{training_.threads}, communicator,
                           Watcher{training_.quiet, training_.history}};
     return AnyFit::of(trainer.fit(data_, {.seed = training_.seed}));
   }

@@ -304,6 +304,7 @@ CLI::App* add_bench(CLI::App& app, BenchCommand& command) {
       ->add_option("--model", timing.model.name, "Default: small-cnn for images, mlp for flat rows")
       ->check(CLI::IsMember(AnyNetwork::names()));
   add_network_shape(bench, timing.model);
+  bench->add_option("--classes", timing.classes)->check(CLI::Range{2, 1 << 20});
   add_running(bench, command.backend, timing.threads, command.json);
   return bench;
 }

@@ -78,7 +78,8 @@ class RunOn {
       return ranks.value_of(0, watch.seconds());
     };
     auto bench = StepBenchmark<typename BackendPolicy::Engine>::make(
-        timing.model, make_backend(timing.threads), timing.shape, timing.batch, ranks);
+        timing.model, make_backend(timing.threads), timing.shape, timing.batch, ranks,
+        timing.classes);
     SEMISUP_TRY(bench);
     SEMISUP_TRY(bench->run(1));
     // Steps are timed in groups, long enough to hide the clock and the wait for the backend.

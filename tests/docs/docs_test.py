@@ -37,12 +37,20 @@ class Manual(unittest.TestCase):
         self.assertEqual(program, (ROOT / "examples/quick_start.cpp").read_text())
 
     def test_examples_compile(self):
-        others = RUN_ELSEWHERE | {"README.md", "gpu.md"}
+        others = RUN_ELSEWHERE | {"README.md", "gpu.md", "mpi.md"}
         pages = [one for one in PAGES if one.name not in others and one.parent.name != "strategies"]
         code = "".join(example for page in pages for example in examples(page))
         self.assertGreater(code.count("DOC_EXAMPLE"), 5)
         flags = ["-std=c++20", "-fsyntax-only", "-xc++", "-"]
         subprocess.run([*COMPILER, *flags], input=PRELUDE + code, text=True, check=True)
+
+    @unittest.skipUnless(shutil.which("mpicxx"), "there is no MPI")
+    def test_the_mpi_examples_compile(self):
+        paths = subprocess.check_output(["pkg-config", "--cflags", "mpi-cxx"], text=True).split()
+        code = "#include <semisup/communicator/mpi.hpp>" + PRELUDE
+        code += "".join(examples(ROOT / "docs/mpi.md"))
+        flags = ["-std=c++20", "-fsyntax-only", *paths, "-xc++", "-"]
+        subprocess.run([*COMPILER, *flags], input=code, text=True, check=True)
 
     @unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc")
     def test_the_gpu_example_compiles(self):

@@ -124,7 +124,7 @@ class Ranks(CommandTest):
     def test_one_ranks_error_ends_all_with_its_message(self):
         for job in ("fit {} --strategy saas", "fit {} --strategy em", "compare {}"):
             with self.subTest(job):
-                lacking = job.format(self.data.replace("rows.csv", "absent.csv"))
+                lacking = job.format(str(self.data).replace("rows.csv", "absent.csv"))
                 done = launch([*command(2, job.format(self.data)), ":", *command(1, lacking)[1:]])
                 self.assertEqual((done.returncode, done.stdout), (2, ""))
                 self.assertRegex(done.stderr, "semisup: rank 2: .*absent.csv")
@@ -139,7 +139,7 @@ class Ranks(CommandTest):
         words = command(3, f"fit {self.data} {flags} --out resumed --checkpoint-seconds 0")
         checkpoint = Path("resumed.checkpoint")
         with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as job:
-            saves = set()
+            saves: set[int] = set()
             while len(saves) < 4 and job.poll() is None:
                 if checkpoint.exists():
                     saves.add(checkpoint.stat().st_mtime_ns)

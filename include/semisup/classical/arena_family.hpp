@@ -3,10 +3,10 @@
 #include <semisup/classical/arena_fit.hpp>
 #include <semisup/classical/class_prior.hpp>
 #include <semisup/core/communicator.hpp>
+#include <semisup/core/observer.hpp>
 #include <semisup/core/random.hpp>
 #include <semisup/data/dataset.hpp>
 #include <semisup/training/fit_options.hpp>
-#include <semisup/training/observer.hpp>
 #include <semisup/training/resources.hpp>
 
 // How a classical strategy runs with no heap. It reads the samples where they lie, and keeps no

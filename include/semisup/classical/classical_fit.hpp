@@ -1,7 +1,7 @@
 #pragma once
 
-#include <semisup/classical/context.hpp>
 #include <semisup/classical/scaler.hpp>
+#include <semisup/model/context.hpp>
 
 namespace semisup {
 

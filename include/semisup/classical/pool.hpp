@@ -3,7 +3,7 @@
 #include <semisup/classical/class_prior.hpp>
 #include <semisup/classical/selection.hpp>
 #include <semisup/core/arena.hpp>
-#include <semisup/training/descent.hpp>
+#include <semisup/core/counts.hpp>
 
 namespace semisup {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/classical/classifier.hpp>
+#include <semisup/model/classifier.hpp>
 #include <semisup/numeric/row_runs.hpp>
 
 namespace semisup {

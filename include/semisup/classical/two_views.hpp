@@ -1,7 +1,7 @@
 #pragma once
 
-#include <semisup/classical/classifier.hpp>
 #include <semisup/data/dataset.hpp>
+#include <semisup/model/classifier.hpp>
 
 // Models that predict with the product of two views' probabilities.
 namespace semisup {

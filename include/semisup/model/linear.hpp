@@ -1,11 +1,11 @@
 #pragma once
 
-#include <semisup/classical/classifier.hpp>
+#include <semisup/core/counts.hpp>
 #include <semisup/core/host_block.hpp>
+#include <semisup/model/classifier.hpp>
 #include <semisup/numeric/affine_map.hpp>
 #include <semisup/numeric/lbfgs.hpp>
 #include <semisup/numeric/row_runs.hpp>
-#include <semisup/training/descent.hpp>
 
 // What logistic regression and the linear SVM share.
 namespace semisup {

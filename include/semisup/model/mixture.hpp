@@ -1,9 +1,9 @@
 #pragma once
 
-#include <semisup/classical/classifier.hpp>
+#include <semisup/core/counts.hpp>
 #include <semisup/core/host_block.hpp>
+#include <semisup/model/classifier.hpp>
 #include <semisup/numeric/k_means.hpp>
-#include <semisup/training/descent.hpp>
 
 // Expectation maximization for any mixture. It serves as a classifier, a clusterer and the Em
 // strategy, which differ only in the classes that each row may belong to.

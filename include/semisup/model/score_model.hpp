@@ -2,7 +2,7 @@
 
 #include <semisup/core/samples.hpp>
 #include <semisup/data/column_rule.hpp>
-#include <semisup/training/losses.hpp>
+#include <semisup/model/softmax.hpp>
 #include <span>
 
 namespace semisup {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <semisup/core/observer.hpp>
 #include <semisup/core/row_view.hpp>
-#include <semisup/training/observer.hpp>
 #include <string>
 #include <vector>
 

@@ -4,7 +4,7 @@
 
 #include <chrono>
 #include <cstdio>
-#include <semisup/training/observer.hpp>
+#include <semisup/core/observer.hpp>
 #include <string>
 
 namespace semisup {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <semisup/classical/clusterers.hpp>
-#include <semisup/classical/wrapper.hpp>
+#include <semisup/strategy/wrapping/wrapper.hpp>
 
 namespace semisup {
 

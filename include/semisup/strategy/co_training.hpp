@@ -1,8 +1,8 @@
 #pragma once
 
-#include <semisup/classical/arena_learner.hpp>
-#include <semisup/classical/heap_learner.hpp>
 #include <semisup/classical/two_views.hpp>
+#include <semisup/strategy/wrapping/arena_learner.hpp>
+#include <semisup/strategy/wrapping/heap_learner.hpp>
 
 namespace semisup {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <semisup/consistency/algorithm.hpp>
-#include <semisup/consistency/teacher.hpp>
+#include <semisup/strategy/consistency/algorithm.hpp>
+#include <semisup/strategy/consistency/teacher.hpp>
 
 namespace semisup {
 

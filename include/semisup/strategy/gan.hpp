@@ -1,7 +1,7 @@
 #pragma once
 
-#include <semisup/consistency/algorithm.hpp>
 #include <semisup/optimizer/adam.hpp>
+#include <semisup/strategy/consistency/algorithm.hpp>
 #include <semisup/strategy/gan_rules.hpp>
 
 namespace semisup {

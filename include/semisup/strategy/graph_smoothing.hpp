@@ -1,7 +1,7 @@
 #pragma once
 
-#include <semisup/classical/wrapper.hpp>
 #include <semisup/graph/smoothing.hpp>
+#include <semisup/strategy/wrapping/wrapper.hpp>
 
 namespace semisup {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/classical/wrapper.hpp>
+#include <semisup/strategy/wrapping/wrapper.hpp>
 
 namespace semisup {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <semisup/consistency/guide.hpp>
 #include <semisup/projection/projection.hpp>
+#include <semisup/strategy/consistency/guide.hpp>
 #include <semisup/strategy/saas_rules.hpp>
 #include <semisup/strategy/supervised.hpp>
 

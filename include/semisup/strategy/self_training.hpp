@@ -1,7 +1,7 @@
 #pragma once
 
-#include <semisup/classical/arena_learner.hpp>
-#include <semisup/classical/heap_learner.hpp>
+#include <semisup/strategy/wrapping/arena_learner.hpp>
+#include <semisup/strategy/wrapping/heap_learner.hpp>
 
 namespace semisup {
 

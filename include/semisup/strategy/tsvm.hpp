@@ -2,8 +2,8 @@
 
 #include <semisup/classical/classical_family.hpp>
 #include <semisup/classical/nystrom.hpp>
-#include <semisup/classical/pool_shares.hpp>
 #include <semisup/model/linear_svm.hpp>
+#include <semisup/strategy/wrapping/pool_shares.hpp>
 
 namespace semisup {
 

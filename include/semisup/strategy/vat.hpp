@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/consistency/algorithm.hpp>
+#include <semisup/strategy/consistency/algorithm.hpp>
 #include <semisup/strategy/vat_rules.hpp>
 
 namespace semisup {

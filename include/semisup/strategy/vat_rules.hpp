@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/consistency/lesson.hpp>
+#include <semisup/strategy/consistency/lesson.hpp>
 
 // What VAT does to the batch on a backend.
 namespace semisup::vat {
@@ -26,7 +26,7 @@ struct Probe {
     const Index draw = before / values_per_item + item;
     const RandomBits bits = clock->key(Purpose::strategy).bits(static_cast<std::uint32_t>(draw));
     const Index first = draw * values_per_item - before;
-    for (Index k = larger<Index>(-first, 0); k < smaller<Index>(values_per_item, count - first);
+    for (auto k = larger<Index>(-first, 0); k < smaller<Index>(values_per_item, count - first);
          ++k) {
       clean[first + k] = static_cast<float>(input[first + k]);
       input[first + k] = static_cast<T>(clean[first + k] + deviation * to_normal(bits.word[k]));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/core/counts.hpp>
 #include <semisup/optimizer/parameter.hpp>
 #include <semisup/optimizer/schedules.hpp>
 
@@ -35,12 +36,6 @@ constexpr Result<Descent<RuleOf<O>, RuleOf<S>>> resolve_descent(const Problem& p
   return Descent<RuleOf<O>, RuleOf<S>>{*optimizer_rule, *schedule_rule};
 }
 
-/// Checks an option that counts something.
-constexpr Status check_count(std::string_view name, Index value, Index most) {
-  if (value >= 1 && value <= most) return {};
-  return invalid_option(name, " must be from 1 to ", most, ", not ", value);
-}
-
 /// More rows repay more steps, but less than in proportion, so defaults scale with this.
 constexpr int root_of_rows(const Problem& problem) {
   int root = 0;
@@ -57,8 +52,5 @@ constexpr int labeled_rows_beside(int batch, const Problem& problem) {
   const float rows = static_cast<float>(batch) * clamped(labeled_ratio(problem), 0.28F, 1.F);
   return larger(static_cast<int>(rows + 0.01F), 1);
 }
-
-inline constexpr Index max_batch = 1 << 16;
-inline constexpr Index max_steps = 1 << 30;
 
 }  // namespace semisup

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <semisup/core/policy_set.hpp>
-#include <semisup/core/row_view.hpp>
+#include <semisup/model/softmax.hpp>
 
 // A loss reads one row's log-probabilities, returns its value, and writes its gradient with
 // respect to them into a row of zeros. The step of the chain rule through softmax is shared.
@@ -15,31 +15,6 @@ concept UnlabeledLoss =
       { rule(in, in, out) } -> std::convertible_to<float>;
     };
 
-/// Cross-entropy against P, plus the entropy of the network's own output.
-struct PosteriorLoss {
-  using Kind = UnlabeledLossKind;
-
-  /// The paper's beta.
-  float entropy_weight{1};
-
-  SEMISUP_HOST_DEVICE float operator()(RowView<const float> target,
-                                       RowView<const float> log_probabilities,
-                                       RowView<float> gradient) const {
-    float loss = 0;
-    for (int k = 0; k < target.size; ++k) {
-      const float weighted = entropy_weight * expf(log_probabilities[k]);
-      loss -= (target[k] + weighted) * log_probabilities[k];
-      gradient[k] = -target[k] - weighted * (1 + log_probabilities[k]);
-    }
-    return loss;
-  }
-
-  [[nodiscard]] constexpr Result<PosteriorLoss> resolve(const Problem& /*problem*/) const {
-    if (!within(entropy_weight, 0)) return invalid_option("entropy_weight must be 0 or more");
-    return *this;
-  }
-};
-
 /// Gives `weight` times the prediction's entropy, and adds its gradient.
 SEMISUP_HOST_DEVICE inline float add_entropy(float weight, RowView<const float> log_probabilities,
                                              RowView<float> gradient) {
@@ -52,6 +27,30 @@ SEMISUP_HOST_DEVICE inline float add_entropy(float weight, RowView<const float> 
   return loss;
 }
 
+/// Cross-entropy against P, plus the entropy of the network's own output.
+struct PosteriorLoss {
+  using Kind = UnlabeledLossKind;
+
+  /// The paper's beta.
+  float entropy_weight{1};
+
+  SEMISUP_HOST_DEVICE float operator()(RowView<const float> target,
+                                       RowView<const float> log_probabilities,
+                                       RowView<float> gradient) const {
+    float loss = 0;
+    for (int k = 0; k < target.size; ++k) {
+      loss -= target[k] * log_probabilities[k];
+      gradient[k] = -target[k];
+    }
+    return loss + add_entropy(entropy_weight, log_probabilities, gradient);
+  }
+
+  [[nodiscard]] constexpr Result<PosteriorLoss> resolve(const Problem& /*problem*/) const {
+    if (!within(entropy_weight, 0)) return invalid_option("entropy_weight must be 0 or more");
+    return *this;
+  }
+};
+
 /// Against each member's class.
 struct CrossEntropy {
   const int* classes;
@@ -63,30 +62,6 @@ struct CrossEntropy {
     const float weight = weights != nullptr ? weights[member] : 1;
     gradient[classes[member]] = -weight;
     return -weight * log_probabilities[classes[member]];
-  }
-};
-
-/// What softmax divides away. A loss that needs it takes it in place of the member, and sets its
-/// gradient.
-struct LogitTotal {
-  float log_sum;
-  float gradient{};
-};
-
-template <class T>
-struct LogSoftmax {
-  const T* logits;
-  MatrixView<float> out;
-
-  SEMISUP_HOST_DEVICE LogitTotal operator()(Index slot) const {
-    const RowView<float> row = out[slot];
-    for (int k = 0; k < row.size; ++k) row[k] = static_cast<float>(logits[slot * row.size + k]);
-    const float top = row[argmax(row)];
-    float sum = 0;
-    for (const float value : row) sum += expf(value - top);
-    const float log_sum = logf(sum);
-    for (float& value : row) value = value - top - log_sum;
-    return {top + log_sum};
   }
 };
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <semisup/core/observer.hpp>
 #include <semisup/core/row_view.hpp>
 #include <semisup/data/dataset.hpp>
 #include <semisup/optimizer/schedules.hpp>
 #include <semisup/training/fit_options.hpp>
-#include <semisup/training/observer.hpp>
 
 namespace semisup {
 

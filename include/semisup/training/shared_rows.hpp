@@ -23,7 +23,7 @@ inline void gather_rows(Ranks ranks, Share share, int pool, int width, const flo
                         float* all) {
   const int block = larger((1 << 20) / width, 1);
   for (Index first = 0; first < pool; first += block) {
-    const Index rows = smaller<Index>(block, pool - first);
+    const auto rows = smaller<Index>(block, pool - first);
     std::vector<float> values = filled(rows * width, 0.F);
     for (Index row = 0; row < rows; ++row) {
       if (!share.holds(first + row)) continue;
@@ -39,7 +39,7 @@ inline void scatter_rows(Ranks ranks, Share share, int pool, int width, const fl
                          float* own) {
   const int block = larger((1 << 20) / width, 1);
   for (Index first = 0; first < pool; first += block) {
-    const Index rows = smaller<Index>(block, pool - first);
+    const auto rows = smaller<Index>(block, pool - first);
     std::vector<float> values = filled(rows * width, 0.F);
     if (ranks.is_first()) std::copy_n(all + first * width, rows * width, values.data());
     ranks.broadcast(values.data(), rows * width);

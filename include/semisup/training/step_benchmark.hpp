@@ -34,11 +34,9 @@ struct DrawClasses {
 template <class Engine>
 class StepBenchmark {
  public:
-  static constexpr int classes = 10;
-
   template <class Model, class Backend>
   static Result<StepBenchmark> make(const Model& model, const Backend& backend, Shape shape,
-                                    int batch, Ranks ranks = {}) {
+                                    int batch, Ranks ranks = {}, int classes = 10) {
     if (!is_supported(shape)) return invalid_option("a sample must hold 1 to 2^27 values");
     const Problem problem{shape, classes, batch};
     const auto blueprint = make_blueprint(problem, Engine::recomputes_activations, model);
@@ -91,7 +89,7 @@ class StepBenchmark {
     model.network.initialize(engine, model.weights, {.seed = 1});
     engine.for_each_row(batch * model.shape.size(), 1,
                         detail::DrawInputs<typename Engine::Activation>{model.pass.input});
-    engine.for_each_row(batch, 1, detail::DrawClasses{buffers_.labels, classes});
+    engine.for_each_row(batch, 1, detail::DrawClasses{buffers_.labels, model.classes});
     engine.for_each_element(batch, PickInOrder{model.members, 0});
   }
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <semisup/core/observer.hpp>
 #include <semisup/core/ranks.hpp>
 #include <semisup/core/stopwatch.hpp>
 #include <semisup/data/dataset.hpp>
 #include <semisup/training/descent.hpp>
-#include <semisup/training/observer.hpp>
 #include <vector>
 
 // Turns a time budget into a network's width and a step count.

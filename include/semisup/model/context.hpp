@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <semisup/core/observer.hpp>
 #include <semisup/core/random.hpp>
 #include <semisup/core/ranks.hpp>
-#include <semisup/training/observer.hpp>
 #include <string>
 #include <vector>
 

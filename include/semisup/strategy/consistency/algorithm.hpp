@@ -1,8 +1,8 @@
 #pragma once
 
-#include <semisup/consistency/budget.hpp>
-#include <semisup/consistency/collapse.hpp>
-#include <semisup/consistency/guide.hpp>
+#include <semisup/strategy/consistency/budget.hpp>
+#include <semisup/strategy/consistency/collapse.hpp>
+#include <semisup/strategy/consistency/guide.hpp>
 #include <semisup/strategy/supervised.hpp>
 
 // The training that the consistency strategies share.

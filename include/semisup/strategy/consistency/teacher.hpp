@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/consistency/lesson.hpp>
+#include <semisup/strategy/consistency/lesson.hpp>
 
 // A copy of the network whose weights are a moving average of the trained ones.
 namespace semisup::consistency {

@@ -2,7 +2,7 @@
 
 #include <semisup/classical/arena_family.hpp>
 #include <semisup/classical/pool.hpp>
-#include <semisup/classical/wrapper.hpp>
+#include <semisup/strategy/wrapping/wrapper.hpp>
 
 // What self-training and co-training work with in fit_in().
 namespace semisup::in_arena {

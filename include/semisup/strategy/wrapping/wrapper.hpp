@@ -1,8 +1,8 @@
 #pragma once
 
 #include <semisup/classical/classical_family.hpp>
-#include <semisup/classical/network_classifier.hpp>
 #include <semisup/model/logistic_regression.hpp>
+#include <semisup/strategy/wrapping/network_classifier.hpp>
 
 // What the strategies that wrap a classifier share.
 namespace semisup::wrapper {

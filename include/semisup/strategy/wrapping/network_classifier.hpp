@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/classical/classifier.hpp>
+#include <semisup/model/classifier.hpp>
 #include <semisup/strategy/supervised.hpp>
 #include <semisup/trainer.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/consistency/lesson.hpp>
+#include <semisup/strategy/consistency/lesson.hpp>
 #include <semisup/training/session.hpp>
 
 namespace semisup {

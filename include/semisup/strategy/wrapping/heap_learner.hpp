@@ -1,7 +1,7 @@
 #pragma once
 
 #include <semisup/classical/pool.hpp>
-#include <semisup/classical/pool_shares.hpp>
+#include <semisup/strategy/wrapping/pool_shares.hpp>
 #include <semisup/training/resources.hpp>
 
 // What self-training and co-training work with in fit().

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/classical/context.hpp>
+#include <semisup/model/context.hpp>
 #include <semisup/numeric/features.hpp>
 
 namespace semisup {

@@ -2,9 +2,9 @@
 
 #include <optional>
 #include <semisup/backend/operations.hpp>
-#include <semisup/consistency/agreement.hpp>
 #include <semisup/data/augmentation.hpp>
 #include <semisup/data/batch.hpp>
+#include <semisup/strategy/consistency/agreement.hpp>
 
 // What a consistency method works with in a step.
 namespace semisup::consistency {
