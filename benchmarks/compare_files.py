@@ -21,8 +21,8 @@ LabelSpreading("knn").fit(table.drop(columns="label"), table.label.factorize()[0
 """
 
 
-def own_seconds(bench: Bench, job: str, path: Path) -> float:
-    return float(bench.output("benchmarks/semisup-files", f"{job} {path}", 2))
+def own_seconds(bench: Bench, words: str) -> float:
+    return float(bench.output("benchmarks/semisup-files", words, 2))
 
 
 def models(bench: Bench, folder: Path) -> Iterator[Row]:
@@ -36,7 +36,7 @@ def models(bench: Bench, folder: Path) -> Iterator[Row]:
 
     network = torch.nn.Sequential(*resnet18(3, 2))
     for job, work in [("save", save), ("load", load)]:
-        ours = partial(own_seconds, bench, job, folder / "model")
+        ours = partial(own_seconds, bench, f"{job} {folder}/model")
         yield bench.race(f"ResNet18, {job}", 2, ours, {"PyTorch": timer_of(work)})
 
 
@@ -53,7 +53,7 @@ def rows(bench: Bench) -> Iterator[Row]:
             with tempfile.TemporaryDirectory() as folder:
                 path = form.write(Path(folder), form.rows)
                 peers = {name: timer_of(read, path) for name, read in form.peers.items()}
-                ours = partial(own_seconds, bench, form.job, path)
+                ours = partial(own_seconds, bench, form.words(path))
                 yield bench.race(f"{form.name}, {form.rows:,} rows", 2, ours, peers)
     with tempfile.TemporaryDirectory() as folder:
         if bench.wanted in "ResNet18":

@@ -64,7 +64,7 @@ def readers(bench: Bench) -> Iterator[list[str]]:
         sizes = []
         for count in (form.rows // 10, form.rows):
             with tempfile.TemporaryDirectory() as folder:
-                words = f"{form.job} {form.write(Path(folder), count)}"
+                words = form.words(form.write(Path(folder), count))
                 runs = [measure(bench.build / "benchmarks/semisup-files", words) for _ in range(3)]
                 sizes.append(min((float(output), peak) for output, peak in runs))
         yield line(form.name, form.rows // 10, sizes[0], sizes[1])

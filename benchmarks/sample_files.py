@@ -26,6 +26,10 @@ class Format:
     peers: dict[str, Callable[[Path], object]]
     job: str = "read"
 
+    def words(self, path: Path) -> str:
+        """For semisup-files."""
+        return f"{self.job} {path} {path.with_stem('labels') if path.suffix == '.npy' else ''}"
+
 
 def write_csv(folder: Path, rows: int, columns: int, form: str) -> Path:
     values, _ = clouds(min(rows, 1000), columns, 2)
@@ -40,6 +44,7 @@ def write_csv(folder: Path, rows: int, columns: int, form: str) -> Path:
 
 def write_npy(folder: Path, rows: int) -> Path:
     np.save(folder / "rows.npy", clouds(rows, 100, 2)[0])
+    np.save(folder / "labels.npy", np.arange(rows) % 2)
     return folder / "rows.npy"
 
 

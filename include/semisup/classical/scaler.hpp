@@ -40,6 +40,9 @@ struct Scaler {
     const Index rows = chosen.empty() ? samples.rows : std::ssize(chosen);
     const auto source = [&](Index row) { return chosen.empty() ? row : chosen[row]; };
     const Index width = std::ssize(feature_views());
+    if (sparse && samples.is_sparse() && changes_nothing())
+      return Features{
+          picked_rows(samples, chosen.empty() ? std::span<const int>{counting(rows)} : chosen)};
     if (sparse) {
       SparseBuilder out{rows, width};
       RowScaler scale{*this};
@@ -51,7 +54,15 @@ struct Scaler {
       }
       return Features{out.finish()};
     }
-    Matrix out(rows, width);
+    Matrix out = large_matrix(rows, width);
+    if (samples.has_packed_rows() && width == samples.shape.size()) {
+      const PackedScaler scale{*this};
+      for_each_block(rows, [&](Range part) {
+        for (Index row = part.begin; row < part.end; ++row)
+          scale(samples, source(row), row_of(out, row));
+      });
+      return Features{std::move(out), shape};
+    }
     for_each_block(rows, [&](Range part) {
       RowScaler scale{*this};
       for (Index row = part.begin; row < part.end; ++row) {
@@ -64,6 +75,45 @@ struct Scaler {
   }
 
  private:
+  [[nodiscard]] bool changes_nothing() const {
+    return std::ranges::all_of(
+               views, [](const View& view) { return view.factor == 1 && !view.empty_column; }) &&
+           std::ranges::all_of(
+               columns, [](const Column& column) { return column == Column{.view = column.view}; });
+  }
+
+  /// The rules laid out one array to a field, so that a row's loop vectorizes.
+  class PackedScaler {
+   public:
+    explicit PackedScaler(const Scaler& scaler) : width_{std::ssize(scaler.columns)} {
+      if (scaler.changes_nothing()) return;
+      fields_.resize(5 * scaler.columns.size());
+      for (Index at = 0; const Column& rule : scaler.columns) {
+        const std::array own{rule.low, rule.high, rule.offset, rule.factor,
+                             scaler.views[rule.view].factor};
+        for (Index field = 0; field < 5; ++field) fields_[field * width_ + at] = own[field];
+        ++at;
+      }
+    }
+
+    void operator()(const Samples& samples, Index row, float* to) const {
+      samples.visit([&, width = width_, low = fields_.data()](const auto* values) {
+        const auto* from = values + row * samples.strides.row;
+        if (low == nullptr) return static_cast<void>(std::copy_n(from, width, to));
+        SEMISUP_OMP(simd)
+        for (Index at = 0; at < width; ++at) {
+          const Column rule{low[at], low[width + at], low[2 * width + at], low[3 * width + at]};
+          to[at] = static_cast<float>(rule(from[at]) * low[4 * width + at]);
+        }
+      });
+    }
+
+   private:
+    Index width_;
+    /// Empty if values stay as they are.
+    std::vector<double> fields_;
+  };
+
   class RowScaler {
    public:
     explicit RowScaler(const Scaler& scaler) : scaler_{scaler} {

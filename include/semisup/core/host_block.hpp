@@ -33,6 +33,14 @@ class HostBlock {
     return bytes <= physical_bytes() ? Status{} : too_large(bytes);
   }
 
+  /// Call it before the memory is touched. Small pages cost a fault each, and overrun the TLB.
+  static void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+    if (bytes >= std::size_t{2} << 20U && std::align(page_bytes(), 1, start, bytes) != nullptr)
+      madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+  }
+
   [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(data_.get()); }
 
  private:
@@ -49,14 +57,8 @@ class HostBlock {
   }
 
   static std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
-
-  // Winograd's 36 planes would otherwise overrun the TLB.
-  static void prefer_huge_pages(void* start, std::size_t bytes) {
-    if (std::align(page_bytes(), 1, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
-  }
 #else
   static std::uint64_t physical_bytes() { return SIZE_MAX; }
-  static void prefer_huge_pages(void* /*start*/, std::size_t /*bytes*/) {}
 #endif
 
   std::unique_ptr<void, void (*)(void*)> data_{nullptr, nullptr};

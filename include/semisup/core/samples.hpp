@@ -47,6 +47,13 @@ struct Samples {
 
   [[nodiscard]] bool is_sparse() const { return sparse.row_starts != nullptr; }
 
+  /// Whether the rows are dense, and each one's values lie together, in order.
+  [[nodiscard]] bool has_packed_rows() const {
+    return !is_sparse() && (shape.channels == 1 || strides.channel == 1) &&
+           (shape.width == 1 || strides.x == shape.channels) &&
+           (shape.height == 1 || strides.y == Index{shape.width} * shape.channels);
+  }
+
   /// Calls `body` with `data` as a pointer to its real type.
   template <class Body>
   void visit(const Body& body) const {
@@ -124,6 +131,29 @@ Samples strided_view(const T* data, Index rows, Shape shape, Strides strides) {
 template <class Count>
 int side(Count count) {
   return static_cast<int>(smaller<std::uint64_t>(static_cast<std::uint64_t>(count), INT32_MAX));
+}
+
+/// The limit leaves room for differences and sums in float.
+inline constexpr double max_value = 1e30;
+
+/// A quick look at a row of floats that lie together. False calls for a closer one.
+inline bool is_plainly_sound(const Samples& samples, Index row) {
+  if (!samples.is_sparse() && !samples.has_packed_rows()) return false;
+  if (samples.element != Element::float32) return false;
+  const SparseLayout sparse = samples.sparse;
+  const Index first = samples.is_sparse() ? sparse.row_starts[row] : row * samples.strides.row;
+  const Index end = samples.is_sparse() ? sparse.row_end(row) : first + samples.shape.size();
+  const auto* values = static_cast<const float*>(samples.data);
+  int faults = 0;
+  SEMISUP_OMP(simd reduction(| : faults))
+  for (Index at = first; at < end; ++at)
+    faults |= static_cast<int>(!(fabsf(values[at]) < static_cast<float>(max_value)));
+  if (!samples.is_sparse() || first >= end) return faults == 0;
+  SEMISUP_OMP(simd reduction(| : faults))
+  for (Index at = first + 1; at < end; ++at)
+    faults |= static_cast<int>(sparse.columns[at] <= sparse.columns[at - 1]);
+  return faults == 0 && sparse.columns[first] >= 0 &&
+         sparse.columns[end - 1] < samples.shape.size();
 }
 
 template <class A>
@@ -231,14 +261,13 @@ inline Status check_samples(const Samples& samples, std::string_view name) {
   if (samples.rows > INT32_MAX / 2) return invalid_data(name, ": more than 2^30 rows");
   if (samples.element == Element::uint8 && !samples.is_sparse()) return {};
   for (Index row = 0; row < samples.rows; ++row) {
+    if (detail::is_plainly_sound(samples, row)) continue;
     int previous = -1;
     bool in_order = true;
     int bad = -1;
     samples.for_each_entry(row, [&](int column, auto value) {
-      // The limit leaves room for differences and sums in float.
-      constexpr double limit = 1e30;
       const auto wide = static_cast<double>(value);
-      if (bad < 0 && !(wide >= -limit && wide <= limit)) bad = column;
+      if (bad < 0 && !(std::abs(wide) <= detail::max_value)) bad = column;
       in_order &= column > previous;
       previous = column;
     });

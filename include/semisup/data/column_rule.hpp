@@ -15,6 +15,8 @@ struct ColumnRule {
   [[nodiscard]] double operator()(double value) const {
     return (clamped(value, low, high) - offset) * factor;
   }
+
+  bool operator==(const ColumnRule&) const = default;
 };
 
 /// Whether columns of these widths have different units. Columns in one unit differ in width too:

@@ -48,7 +48,7 @@ class DenseIndex {
 
  private:
   static constexpr int most_in_piece = 1024;
-  static constexpr int most_in_batch = 48;
+  static constexpr int most_in_batch = 132;
 
   /// Some of a cell's points y, less its center.
   struct Piece {
@@ -103,9 +103,11 @@ class DenseIndex {
     bool own;
     Neighbors& found;
 
+    /// Wide points come from memory, so each reading of them must serve more queries.
+    int full_batch{queries.columns() > 256 ? most_in_batch : 48};
     /// The queries that wait for a piece: each less the cell's center, then a 1.
-    Matrix batch{Matrix::Ones(most_in_batch, queries.columns() + 1)};
-    Matrix partial{most_in_batch, most_in_piece + eigen::lane_count};
+    Matrix batch{Matrix::Ones(full_batch, queries.columns() + 1)};
+    Matrix partial{full_batch, most_in_piece + eigen::lane_count};
     int batch_rows[most_in_batch]{};
     float batch_norms[most_in_batch]{};
     int waiting{};
@@ -121,7 +123,7 @@ class DenseIndex {
             const bool wanted = closeness(query, number) >= least[query] ||
                                 found.limit(rows[query]) == largest_float;
             if (wanted) enter(query, cell);
-            if (waiting == most_in_batch) compare(piece);
+            if (waiting == full_batch) compare(piece);
           }
           if (waiting > 0) compare(piece);
         }

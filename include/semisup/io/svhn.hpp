@@ -19,8 +19,10 @@ inline constexpr Shape svhn_shape{32, 32, 3};
 inline void reorder_svhn_image(std::span<std::uint8_t> image) {
   std::array<std::uint8_t, svhn_shape.size()> stored{};
   std::ranges::copy(image, stored.begin());
-  for (std::size_t at = 0; at < image.size(); ++at) {
-    image[at] = stored[at / 96 + 32 * (at / 3 % 32) + 1024 * (at % 3)];
+  for (std::size_t y = 0; y < 32; ++y) {
+    for (std::size_t x = 0; x < 32; ++x) {
+      for (std::size_t c = 0; c < 3; ++c) image[96 * y + 3 * x + c] = stored[y + 32 * x + 1024 * c];
+    }
   }
 }
 
@@ -100,6 +102,7 @@ inline Result<Images> read_svhn(const std::filesystem::path& path) {
                             static_cast<int>(images.pixels.size())) != 0) {
     return file_error(path, 0, "X is damaged or cut off");
   }
+  SEMISUP_OMP(parallel for)
   for (std::size_t row = 0; row < *rows; ++row) {
     reorder_svhn_image(std::span{images.pixels}.subspan(row * image_bytes, image_bytes));
   }

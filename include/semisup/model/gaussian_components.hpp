@@ -19,7 +19,7 @@ struct GaussianComponents {
   double log_prior{};
 
   [[nodiscard]] Matrix log_density(const Features& features) const {
-    if (whitenings.empty()) return of_values(features) + of_squares(features.squared());
+    if (whitenings.empty()) return diagonal_density(features);
     Matrix density(features.rows(), centers.rows());
     // The whitened block stays in the first-level cache.
     constexpr Index rows_at_once = 96;
@@ -42,6 +42,18 @@ struct GaussianComponents {
   }
 
  private:
+  [[nodiscard]] Matrix diagonal_density(const Features& features) const {
+    Matrix density(features.rows(), of_values.outputs);
+    const auto measure = [&, this](Range rows) {
+      const Matrix bends = of_squares.block(features.squared(rows), {0, rows.size()});
+      Matrix sums = of_values.block(features, rows);
+      add_scaled(sums.data(), bends.data(), sums.size(), 1);
+      unpad_rows(sums, rows, density);
+    };
+    for_each_block(features.rows(), measure, features.block());
+    return density;
+  }
+
   [[nodiscard]] float squared_gap(const float* a, const float* b) const {
     eigen::Lanes sum{};
     for (Index at = 0; at < centers.cols(); at += eigen::lane_count) {

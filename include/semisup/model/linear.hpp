@@ -58,13 +58,16 @@ class LinearProblem {
     const Features& rows = examples_.rows;
     const Ranks ranks = examples_.context.ranks.for_rows(rows.rows());
     const Range own = own_run(ranks, rows.rows());
-    Sum sum = sum_blocks(own.size(), Sum{{inputs(), outputs()}}, [&, this](Range block, Sum& into) {
-      const Range part{own.begin + block.begin, own.begin + block.end};
-      Matrix scores = map.block(rows, part);
-      into.loss +=
-          Loss{}(scores, outputs(), &examples_.classes[part.begin], &examples_.weights[part.begin]);
-      into.gradient.add_transposed(rows, part, scores);
-    });
+    Sum sum = sum_blocks(
+        own.size(), Sum{{inputs(), outputs()}},
+        [&, this](Range block, Sum& into) {
+          const Range part{own.begin + block.begin, own.begin + block.end};
+          Matrix scores = map.block(rows, part);
+          into.loss += Loss{}(scores, outputs(), &examples_.classes[part.begin],
+                              &examples_.weights[part.begin]);
+          into.gradient.add_transposed(rows, part, scores);
+        },
+        rows.block());
     sum.gradient.add_across(ranks);
     sum.loss = ranks.total(sum.loss);
     as_matrix(gradient) = sum.gradient.weights.leftCols(outputs()) / static_cast<float>(total_);

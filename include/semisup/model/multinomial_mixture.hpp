@@ -18,6 +18,11 @@ struct MultinomialMixture {
   float smoothing{1};
 
   static Status check_counts(const Features& features) {
+    const Samples all = features.samples();
+    const Index stored = all.is_sparse() ? features.sparse().nonZeros() : features.dense().size();
+    if (stored == 0 ||
+        Eigen::ArrayXf::Map(static_cast<const float*>(all.data), stored).minCoeff() >= 0)
+      return {};
     for (Index row = 0; row < features.rows(); ++row) {
       int bad = -1;
       features.for_each_entry(row,
@@ -50,17 +55,21 @@ struct MultinomialMixture {
     [[nodiscard]] Result<Components> estimate(const Matrix& weights) const {
       Components result{weighted_sums(features, weights, ranks)};
       Matrix& counts = result.log_likelihood.weights;
-      for (Index component = 0; component < weights.cols(); ++component) {
-        double total = 0;
-        for (Index word = 0; word < features.columns(); ++word)
-          total += counts(word, component) + added[word];
-        for (Index word = 0; word < features.columns(); ++word) {
-          const double log_share = std::log((counts(word, component) + added[word]) / total);
-          counts(word, component) = static_cast<float>(log_share);
-          result.log_prior += added[word] * log_share;
-        }
-        result.log_likelihood.bias()[component] = 0;
+      // The padding goes along, so that the loops vectorize.
+      const Index words = features.columns();
+      auto shares = counts.topRows(words).array();
+      Eigen::RowVectorXd totals = Eigen::RowVectorXd::Zero(counts.cols());
+      for (Index word = 0; word < words; ++word) {
+        shares.row(word) += static_cast<float>(added[word]);
+        totals += counts.row(word).cast<double>();
       }
+      shares.rowwise() *= totals.array().inverse().cast<float>().eval();
+      Eigen::Map<Eigen::ArrayXf> all{counts.data(), shares.size()};
+      all = all.log();
+      for (Index word = 0; word < words; ++word)
+        result.log_prior +=
+            added[word] * counts.row(word).head(weights.cols()).cast<double>().sum();
+      counts.row(words).setZero();
       return result;
     }
   };

@@ -60,11 +60,19 @@ struct AffineMap {
     if (!features.is_sparse()) {
       return add_transposed_product(features.dense(), rows, gradient, weights, inputs());
     }
+    const Index stride = weights.cols();
     for (int row = 0; row < rows.size(); ++row) {
-      const float* from = row_of(gradient, row);
-      features.for_each_entry(rows.begin + row, [&](int column, float value) {
-        add_scaled(row_of(weights, column), from, weights.cols(), value);
-      });
+      for (Index at = 0; at < stride; at += eigen::lane_count) {
+        const eigen::Lanes from = eigen::load(row_of(gradient, row) + at);
+        // A hinge loss leaves most rows alone.
+        if (Eigen::internal::predux<eigen::Packet>(Eigen::internal::pabs<eigen::Packet>(from)) == 0)
+          continue;
+        features.for_each_entry(
+            rows.begin + row, [from, stride, sums = weights.data() + at](int column, float value) {
+              float* sum = sums + column * stride;
+              eigen::store(sum, eigen::scale_add(value, from, eigen::load(sum)));
+            });
+      }
     }
   }
 
@@ -81,11 +89,21 @@ struct AffineMap {
                                  Range columns) const {
     Matrix out(count, columns.size());
     for (int at = 0; at < count; ++at) {
-      float* sum = row_of(out, at);
-      std::copy_n(bias() + columns.begin, out.cols(), sum);
-      features.for_each_entry(row_at(at), [&](int input, float value) {
-        add_scaled(sum, row_of(weights, input) + columns.begin, out.cols(), value);
-      });
+      // Two registers at once, which may be the same one.
+      for (Index first = 0; first < columns.size(); first += Index{2} * eigen::lane_count) {
+        const Index second =
+            smaller<Index>(first + eigen::lane_count, columns.size() - eigen::lane_count);
+        const float* table = weights.data() + columns.begin;
+        const Index stride = weights.cols();
+        eigen::Lanes low = eigen::load(bias() + columns.begin + first);
+        eigen::Lanes high = eigen::load(bias() + columns.begin + second);
+        features.for_each_entry(row_at(at), [&](int input, float value) {
+          low = eigen::scale_add(value, eigen::load(table + input * stride + first), low);
+          high = eigen::scale_add(value, eigen::load(table + input * stride + second), high);
+        });
+        eigen::store(row_of(out, at) + first, low);
+        eigen::store(row_of(out, at) + second, high);
+      }
     }
     return out;
   }
@@ -116,6 +134,17 @@ inline AffineMap weighted_sums(const Features& features, const Matrix& weights, 
   AffineMap total = sum_blocks(features.rows(), zero, [&](Range rows, AffineMap& sums) {
     sums.add_transposed(features, rows, padded_rows(weights, rows));
   });
+  total.add_across(ranks);
+  return total;
+}
+
+/// The same of the values' squares.
+inline AffineMap weighted_squares(const Features& features, const Matrix& weights, Ranks ranks) {
+  const auto add = [&](Range rows, AffineMap& sums) {
+    sums.add_transposed(features.squared(rows), {0, rows.size()}, padded_rows(weights, rows));
+  };
+  AffineMap total = sum_blocks(features.rows(), AffineMap{features.columns(), weights.cols()}, add,
+                               features.block());
   total.add_across(ranks);
   return total;
 }

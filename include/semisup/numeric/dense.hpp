@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/backend/eigen/product.hpp>
+#include <semisup/core/host_block.hpp>
 #include <semisup/core/row_view.hpp>
 #include <semisup/numeric/list.hpp>
 #include <semisup/numeric/parallel.hpp>
@@ -8,9 +9,23 @@
 // Products and row operations on row-major matrices.
 namespace semisup {
 
+/// Not filled.
+inline Matrix large_matrix(Index rows, Index columns) {
+  Matrix matrix(rows, columns);
+  HostBlock::prefer_huge_pages(matrix.data(), sizeof(float) * matrix.size());
+  return matrix;
+}
+
 /// Zeros, with rows lengthened to whole registers. The right factor of a product must be so.
 inline Matrix padded(Index rows, Index columns) {
-  return Matrix::Zero(rows, eigen::whole_lanes(static_cast<int>(columns)));
+  Matrix zeros = large_matrix(rows, eigen::whole_lanes(static_cast<int>(columns)));
+  std::fill_n(zeros.data(), zeros.size(), 0.F);
+  return zeros;
+}
+
+/// Rows of this width that a thread takes at a time, so that a copy of them stays in its cache.
+inline Index rows_per_block(Index columns) {
+  return clamped<Index>((Index{1} << 18U) / larger<Index>(columns, 1) / 24 * 24, 24, block_rows);
 }
 
 inline float* row_of(Matrix& matrix, Index row) { return matrix.data() + row * matrix.cols(); }
@@ -46,21 +61,25 @@ inline void add_scaled(float* to, const float* from, Index count, float factor) 
 /// sums += left.middleRows(rows).leftCols(sums.rows())^T * right.topRows(rows.size())
 inline void add_transposed_product(const Matrix& left, Range rows, const Matrix& right,
                                    Matrix& sums, Index sum_rows) {
-  eigen::multiply({.rows = static_cast<int>(sum_rows),
-                   .columns = static_cast<int>(right.cols()),
-                   .depth = rows.size(),
-                   .left = row_of(left, rows.begin),
-                   .left_rows = {1},
-                   .left_depth = {left.cols()},
-                   .right = right.data(),
-                   .right_stride = right.cols(),
-                   .out = sums.data(),
-                   .out_rows = {sums.cols()},
-                   .start = sums.data()});
+  // The processor fetches ahead along only a few long rows at once.
+  const Index depth = left.cols() > 1024 && right.cols() <= 32 ? 12 : rows.size();
+  for (Index done = 0; done < rows.size(); done += depth) {
+    eigen::multiply({.rows = static_cast<int>(sum_rows),
+                     .columns = static_cast<int>(right.cols()),
+                     .depth = static_cast<int>(smaller(depth, rows.size() - done)),
+                     .left = row_of(left, rows.begin + done),
+                     .left_rows = {1},
+                     .left_depth = {left.cols()},
+                     .right = row_of(right, done),
+                     .right_stride = right.cols(),
+                     .out = sums.data(),
+                     .out_rows = {sums.cols()},
+                     .start = sums.data()});
+  }
 }
 
 inline Matrix picked_rows(const Matrix& matrix, std::span<const int> rows) {
-  Matrix result(std::ssize(rows), matrix.cols());
+  Matrix result = large_matrix(std::ssize(rows), matrix.cols());
   for_each_block(
       result.rows(),
       [&](Range part) {
@@ -73,7 +92,7 @@ inline Matrix picked_rows(const Matrix& matrix, std::span<const int> rows) {
           std::copy_n(row_of(matrix, rows[at]), matrix.cols(), row_of(result, at));
         }
       },
-      8 * block_rows);
+      matrix.cols() > 128 ? rows_per_block(matrix.cols()) : 8 * block_rows);
   return result;
 }
 

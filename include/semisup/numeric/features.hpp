@@ -27,6 +27,26 @@ class SparseBuilder {
   Index row_{-1};
 };
 
+/// A copy of these rows of sparse samples, in this order.
+inline std::shared_ptr<const SparseMatrix> picked_rows(const Samples& samples,
+                                                       std::span<const int> rows) {
+  const SparseLayout from = samples.sparse;
+  const auto part = std::make_shared<SparseMatrix>(std::ssize(rows), samples.shape.size());
+  int* starts = part->outerIndexPtr();
+  for (std::size_t at = 0; at < rows.size(); ++at)
+    starts[at + 1] = starts[at] + from.row_end(rows[at]) - from.row_starts[rows[at]];
+  part->resizeNonZeros(starts[rows.size()]);
+  samples.visit([&](const auto* values) {
+    for (std::size_t at = 0; const int row : rows) {
+      const int first = from.row_starts[row];
+      std::copy(from.columns + first, from.columns + from.row_end(row),
+                part->innerIndexPtr() + starts[at]);
+      std::copy(values + first, values + from.row_end(row), part->valuePtr() + starts[at++]);
+    }
+  });
+  return part;
+}
+
 /// Calls `body(column, value)` for the stored entries of a row of a compressed matrix.
 template <class Body>
 void for_each_entry(const SparseMatrix& matrix, Index row, const Body& body) {
@@ -71,12 +91,7 @@ class Features {
 
   [[nodiscard]] Features select(std::span<const int> chosen) const {
     if (!is_sparse()) return Features{picked_rows(*dense_, chosen), image_};
-    SparseBuilder part{std::ssize(chosen), columns()};
-    for (const int row : chosen) {
-      part.start_row();
-      for_each_entry(row, [&](int column, float value) { part.add(column, value); });
-    }
-    return Features{part.finish()};
+    return Features{picked_rows(samples(), chosen)};
   }
 
   /// `chosen` must rise.
@@ -101,13 +116,19 @@ class Features {
     return Features{part.finish()};
   }
 
-  /// Each value squared.
-  [[nodiscard]] Features squared() const {
-    if (!is_sparse()) return Features{dense_->cwiseAbs2()};
-    auto squares = std::make_shared<SparseMatrix>(*sparse_);
-    for (float& value : std::span(squares->valuePtr(), squares->nonZeros())) value *= value;
-    return Features{std::move(squares)};
+  /// Some of the rows, with each value squared.
+  [[nodiscard]] Features squared(Range part) const {
+    if (!is_sparse()) return Features{dense_->middleRows(part.begin, part.size()).cwiseAbs2()};
+    SparseBuilder squares{part.size(), columns()};
+    for (Index row = part.begin; row < part.end; ++row) {
+      squares.start_row();
+      for_each_entry(row, [&](int column, float value) { squares.add(column, value * value); });
+    }
+    return Features{squares.finish()};
   }
+
+  /// How many rows a thread copies at a time.
+  [[nodiscard]] Index block() const { return is_sparse() ? block_rows : rows_per_block(columns()); }
 
   /// Each row times its factor.
   [[nodiscard]] Features scaled(std::span<const float> factors) const {

@@ -61,12 +61,19 @@ class Lloyd {
       float& most = group_drifts_[center / group_size_];
       most = larger(most, drifts_[center]);
     }
-    Totals change = sum_blocks(features_.rows(), no_change(),
-                               [&, this](Range rows, Totals& into) { reassign(rows, into); });
+    Totals change = sum_blocks(
+        features_.rows(), no_change(),
+        [&, this](Range rows, Totals& into) { reassign(rows, into); },
+        larger<Index>(features_.block(), 96));
     ranks_.sum(change.sums.data(), std::ssize(change.sums));
     ranks_.sum(change.sizes.data(), std::ssize(change.sizes));
     totals_ += change;
-    for (int center = 0; center < centers_.count(); ++center) drifts_[center] = recenter(center);
+    const auto move = [this](Range some) {
+      for (auto center = static_cast<int>(some.begin); center < some.end; ++center)
+        drifts_[center] = recenter(center);
+    };
+    // A cache line holds a column of 16 centers.
+    for_each_block(centers_.count(), move, features_.columns() > 256 ? 16 : centers_.count());
     return static_cast<Index>(ranks_.total(static_cast<double>(change.moved)));
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <semisup/core/eigen.hpp>
-#include <semisup/core/math.hpp>
+#include <semisup/numeric/parallel.hpp>
 #include <vector>
 
 namespace semisup {
@@ -59,21 +59,36 @@ struct Lbfgs {
   };
 
  private:
+  /// Adds `factor * step` to `move`, and gives its product with `next`. One pass over memory, on
+  /// all threads, does both.
+  SEMISUP_ON_DEMAND
+  static float advance(Vector& move, float factor, const Vector& step, const Vector& next) {
+    const auto add = [&](Range part, float& sum) {
+      auto own = move.segment(part.begin, part.size());
+      own += factor * step.segment(part.begin, part.size());
+      sum += own.dot(next.segment(part.begin, part.size()));
+    };
+    return sum_blocks(move.size(), 0.F, add, 4096);
+  }
+
   SEMISUP_ON_DEMAND
   [[nodiscard]] Vector direction(const Vector& gradient, const std::vector<Pair>& pairs) const {
+    if (pairs.empty()) return -preconditioner.cwiseProduct(gradient);
     Vector move = -gradient;
     float shares[history]{};
+    float product = pairs.back().move.dot(move);
     for (std::size_t k = pairs.size(); k-- > 0;) {
-      shares[k] = pairs[k].move.dot(move) / pairs[k].curvature;
-      move -= shares[k] * pairs[k].change;
+      shares[k] = product / pairs[k].curvature;
+      product =
+          advance(move, -shares[k], pairs[k].change, pairs[larger<std::size_t>(k, 1) - 1].move);
     }
-    move = preconditioner.cwiseProduct(move);
-    if (!pairs.empty()) {
-      const double size = size_of(pairs.back().change);
-      move *= static_cast<float>(pairs.back().curvature / (size * size));
-    }
+    const double size = size_of(pairs.back().change);
+    move = static_cast<float>(pairs.back().curvature / (size * size)) *
+           preconditioner.cwiseProduct(move);
+    product = pairs.front().change.dot(move);
     for (std::size_t k = 0; k < pairs.size(); ++k) {
-      move += (shares[k] - pairs[k].change.dot(move) / pairs[k].curvature) * pairs[k].move;
+      product = advance(move, shares[k] - product / pairs[k].curvature, pairs[k].move,
+                        pairs[smaller(k + 1, pairs.size() - 1)].change);
     }
     return move;
   }

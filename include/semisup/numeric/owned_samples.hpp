@@ -13,13 +13,7 @@ struct OwnedSamples {
 /// A copy of these rows, in this order.
 inline OwnedSamples select_rows(const Samples& samples, std::span<const int> rows) {
   if (samples.is_sparse()) {
-    SparseBuilder builder{std::ssize(rows), samples.shape.size()};
-    for (const int row : rows) {
-      builder.start_row();
-      samples.for_each_entry(
-          row, [&](int column, auto value) { builder.add(column, static_cast<float>(value)); });
-    }
-    const auto matrix = builder.finish();
+    const auto matrix = picked_rows(samples, rows);
     return {view(*matrix), matrix};
   }
   OwnedSamples result;

@@ -49,6 +49,11 @@ void for_each_block(Index count, const Body& body, Index block = block_rows) {
 /// Shares are fixed, so the same thread count gives the same bits.
 template <class Sum, class Body>
 Sum sum_blocks(Index count, const Sum& zero, const Body& body, Index block = block_rows) {
+  if (count > 0 && count <= block) {
+    Sum sum = zero;
+    body(Range{0, count}, sum);
+    return sum;
+  }
   const int parts = count > 2 * block ? ThreadScope::threads() : 1;
   std::vector<Sum> sums(static_cast<std::size_t>(parts));
   SEMISUP_OMP(parallel for schedule(static) if (parts > 1))

@@ -128,7 +128,10 @@ __attribute__((noinline)) inline void multiply_packed(Product p) {
 }  // namespace detail
 
 inline void multiply(const Product& whole) {
-  const int slice = ceil_div(whole.depth, ceil_div(whole.depth, slice_limit));
+  // Long rows that meet a single panel are read only once, and fastest from end to end.
+  const bool streams = whole.right_stride <= panel_width && whole.depth > 4 * slice_limit &&
+                       whole.left_depth.table == nullptr && whole.left_depth.stride == 1;
+  const int slice = ceil_div(whole.depth, streams ? 1 : ceil_div(whole.depth, slice_limit));
   // Rows of `right` that lie a multiple of 512 bytes apart share a few of the cache's sets.
   const bool crowded = lane_count > 1 && whole.right_stride % 128 == 0 && whole.rows >= 24;
   for (int done = 0; done < whole.depth; done += slice) {

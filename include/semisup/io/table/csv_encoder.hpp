@@ -3,6 +3,7 @@
 #include <semisup/io/table/csv_memo.hpp>
 #include <semisup/io/table/csv_numbers.hpp>
 #include <semisup/io/table/sparse_rows.hpp>
+#include <semisup/numeric/dense.hpp>
 
 namespace semisup::detail {
 
@@ -145,7 +146,7 @@ inline Status encode_csv(const CsvFile& file, std::optional<CsvMemo> memo, const
   if (!schema.is_sparse) {
     SEMISUP_TRY(check_fits_in_memory(
         file.path(), static_cast<std::uint64_t>(rows * schema.features) * sizeof(float)));
-    dense.resize(rows, schema.features);
+    dense = large_matrix(rows, schema.features);
   }
   CsvEncoder encoder{file, schema, roles.features, style};
   LabelColumn labels{file.path()};

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <semisup/io/table/csv_batch.hpp>
 #include <semisup/io/table/csv_memo.hpp>
 #include <semisup/io/table/csv_numbers.hpp>
 #include <semisup/io/table/number_summary.hpp>
+#include <semisup/numeric/parallel.hpp>
 
 // What the columns of a CSV file hold, gathered before any of them becomes a feature.
 namespace semisup::detail {
@@ -58,6 +60,30 @@ struct CsvSurvey {
   std::vector<ColumnSurvey> columns{};
 };
 
+/// Threads take different columns, so each column still sees its cells in order.
+inline void survey_batch(CsvBatch& batch, std::span<const Candidate> candidates,
+                         const NumberStyle& style, CsvSurvey& survey, CsvMemo* memo) {
+  if (batch.rows() == 0) return;
+  const std::size_t width = batch.cells(0).size();
+  std::vector<float> parsed(batch.rows() * width, NAN);
+  const auto add_columns = [&](Range some) {
+    for (std::size_t row = 0; row < batch.rows(); ++row) {
+      for (Index k = some.begin; k < some.end; ++k) {
+        const std::size_t source = candidates[k].source;
+        if (candidates[k].kind) continue;
+        parsed[row * width + source] = survey.columns[k].add(batch.cells(row)[source], style);
+      }
+    }
+  };
+  for_each_block(std::ssize(candidates), add_columns,
+                 larger<Index>(std::ssize(candidates) / 8, 16));
+  for (std::size_t row = 0; memo != nullptr && row < batch.rows(); ++row) {
+    parsed[row * width] = NAN;  // It may turn out to hold the ids.
+    memo->add(batch.cells(row), ParsedCells{parsed}.subspan(row * width, width), batch.line(row));
+  }
+  batch.clear();
+}
+
 /// Counts the rows, and refuses those that are plainly not data. `memo` may be null.
 inline Result<CsvSurvey> survey_rows(const CsvFile& file, std::span<const Candidate> candidates,
                                      const NumberStyle& style, CsvMemo* memo) {
@@ -66,7 +92,7 @@ inline Result<CsvSurvey> survey_rows(const CsvFile& file, std::span<const Candid
   CsvSurvey survey{.columns = std::vector<ColumnSurvey>(candidates.size())};
   std::int64_t first_total_line = 0;
   std::int64_t last_line = 0;
-  std::vector<float> parsed(file.names().size(), NAN);
+  CsvBatch batch{file.names().size()};
   SEMISUP_TRY(file.for_each_row([&](Cells cells, std::int64_t line) -> Status {
     if (++survey.rows > max_file_rows) return file.error(line, "there are more than 2^30 rows");
     if (std::ranges::equal(cells, file.names()) && !plain_number(cells.back())) {
@@ -74,14 +100,12 @@ inline Result<CsvSurvey> survey_rows(const CsvFile& file, std::span<const Candid
     }
     last_line = line;
     if (first_total_line == 0 && contains(total_names, folded(cells[0]))) first_total_line = line;
-    for (std::size_t k = 0; k < candidates.size(); ++k) {
-      const std::size_t source = candidates[k].source;
-      if (!candidates[k].kind) parsed[source] = survey.columns[k].add(cells[source], style);
-    }
-    parsed[0] = NAN;  // It may turn out to hold the ids.
-    if (memo != nullptr) memo->add(cells, parsed, line);
+    if (candidates.empty() && memo == nullptr) return {};
+    if (!batch.has_room_for(cells)) survey_batch(batch, candidates, style, survey, memo);
+    batch.add(cells, line);
     return {};
   }));
+  survey_batch(batch, candidates, style, survey, memo);
   if (survey.rows == 0) return file.error(file.header_line(), "there are no rows below the header");
   if (first_total_line == last_line && survey.rows > 2) {
     return file.error(last_line, "the last row looks like a total, not a sample; remove it");

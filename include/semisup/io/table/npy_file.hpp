@@ -108,6 +108,26 @@ class NpyFile {
   [[nodiscard]] Index columns() const { return columns_; }
   [[nodiscard]] int axes() const { return axes_; }
 
+  /// Whether the values lie as they do in a Matrix, and the file's size vouches for them.
+  [[nodiscard]] bool holds_matrix() const {
+    return type_.kind == 'f' && type_.bytes == sizeof(float) && !is_column_major_ &&
+           type_.is_big_endian == (std::endian::native == std::endian::big) &&
+           input_.size() > sizeof(float) * static_cast<std::uint64_t>(rows_ * columns_);
+  }
+
+  /// Only if holds_matrix(). Tells whether the rows were all there.
+  bool read_rows(float* to, Index count) {
+    const auto bytes = sizeof(float) * static_cast<std::size_t>(count * columns_);
+    const Result<std::size_t> got = input_.read(to, bytes);
+    return got && *got == bytes;
+  }
+
+  bool is_at_end() {
+    char extra = 0;
+    const Result<std::size_t> got = input_.read(&extra, 1);
+    return got && *got == 0;
+  }
+
   /// Calls `body(row, column, bytes)` for each value in the file's order, once per open().
   template <class Body>
   Status for_each_value(const Body& body) {
