@@ -86,7 +86,7 @@ class Case {
     constexpr Em em{.tolerance = 0, .max_steps = 20};
     if (name == "em") return fit(Trainer{em, GaussianMixture{}, raw});
     if (name == "diagonal-em")
-      return fit(Trainer{em, GaussianMixture{.covariance = Covariance::diagonal}, raw});
+      return fit(Trainer{em, GaussianMixture{1, Covariance::diagonal, 0.01F}, raw});
     if (name == "multinomial-em") return fit(Trainer{em, MultinomialMixture{}, raw});
     if (name == "graph-smoothing") return fit(Trainer{GraphSmoothing{}, graph, logistic, raw});
     if (name == "poisson") return fit(Trainer{Poisson{.correct_rare_classes = false}, graph, raw});

@@ -114,4 +114,4 @@ BENCHMARK_CAPTURE(convolution, 8x8x256_to_512_stride2, {8, 8, 256}, 512, {3, 2, 
     ->Apply(both_passes);
 BENCHMARK_CAPTURE(convolution, dense_784_to_256, {1, 1, 784}, 256, {})->Apply(both_passes);
 BENCHMARK_CAPTURE(norm_relu, 32x32x64, {32, 32, 64}, 1)->Apply(both_passes);
-BENCHMARK_CAPTURE(norm_relu, 28x28x16_pooled, {28, 28, 16}, 2)->Apply(both_passes);
+BENCHMARK_CAPTURE(norm_relu, 32x32x128_pooled, {32, 32, 128}, 2)->Apply(both_passes);

@@ -1,10 +1,10 @@
 """Runs each classical strategy with its defaults, and prints a table of mean errors."""
 
 import argparse
-import json
 import statistics
-import subprocess
 from pathlib import Path
+
+from runs import fit
 
 STRATEGIES = [
     "self-training",
@@ -21,9 +21,8 @@ ON_GRAPHS = STRATEGIES[-4:]
 
 
 def mean_error(semisup: str, data: Path, flags: str, figure: str, seeds: int) -> str:
-    command = [semisup, "fit", *flags.split(), "--json", "--quiet", "--no-baseline", "--seed"]
-    runs = [subprocess.check_output([*command, str(seed)], cwd=data) for seed in range(seeds)]
-    return f"{statistics.mean(json.loads(run)[figure] for run in runs):.1f}"
+    reports = [fit(semisup, f"{flags} --seed {seed}".split(), data) for seed in range(seeds)]
+    return f"{statistics.mean(report[figure] for report in reports):.1f}"
 
 
 def main() -> None:

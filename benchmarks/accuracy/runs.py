@@ -26,15 +26,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--flags", default="", help="for every run, as --flags='--backend cudnn'")
 
 
+def fit(semisup: str, words: list[str], folder: Path | None = None) -> Report:
+    command = [semisup, "fit", *words, "--json", "--quiet", "--no-baseline"]
+    report: Report = json.loads(subprocess.check_output(command, cwd=folder))
+    return report
+
+
 @dataclass
 class Runner:
     options: argparse.Namespace
 
     def fit(self, data: Path, flags: str) -> Report:
         threads = "--threads 1" if self.options.jobs > 1 else ""
-        words = f"{flags} {self.options.flags} {threads} --json --quiet --no-baseline".split()
-        output = subprocess.check_output([self.options.semisup, "fit", str(data), *words])
-        report: Report = json.loads(output)
+        words = f"{flags} {self.options.flags} {threads}".split()
+        report = fit(self.options.semisup, [str(data), *words])
         print(f"{flags}: {report['test_error']} in {report['seconds']:.0f} s", file=sys.stderr)
         return report
 

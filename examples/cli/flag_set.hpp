@@ -69,6 +69,7 @@ void add_network_shape(CLI::App* app, AnyNetwork& model);
 void add_preset(CLI::App* app, Scopes& scopes, Training& training);
 void add_network_flags(CLI::App* app, Scopes& scopes, Training& training);
 void add_consistency_flags(CLI::App* app, Scopes& scopes, NetworkOptions& options);
+void add_shared_flags(CLI::App* app, Scopes& scopes, Training& training);
 void add_classical_flags(CLI::App* app, Scopes& scopes, Training& training);
 
 }  // namespace cli

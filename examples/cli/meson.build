@@ -26,6 +26,7 @@ one_unit = ['unity=on', 'unity_size=100']
 # Reading flags takes no time, but optimizing CLI11 does.
 cli_front = static_library('cli_front',
   'main.cpp', 'flags.cpp', 'classical_flags.cpp', 'consistency_flags.cpp', 'network_flags.cpp',
+  'shared_flags.cpp',
   cpp_args: cli_flags, dependencies: cli_dependencies, override_options: one_unit + ['optimization=0'])
 cli_commands = static_library('cli_commands',
   'bench.cpp', 'compare.cpp', 'export.cpp', 'find_backend.cpp', 'fit.cpp', 'predict.cpp', 'processes.cpp',

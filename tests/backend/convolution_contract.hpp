@@ -45,8 +45,10 @@ inline std::vector<ConvolutionCase> convolution_cases() {
       {"3x3, no padding", square({9, 6, 24}, 13, {3, 1, 0}), 4},
       {"3x3, many tiles", square({13, 11, 33}, 40, same), 14},
       {"3x3, fewer rows than threads", square({14, 15, 32}, 31, same), 1, 2},
-      {"3x3, many channels", square({5, 7, 136}, 131, same), 3, 1},
-      {"3x3, many channels, no padding, one row", square({6, 6, 128}, 144, {3, 1, 0}), 1},
+      {"3x3, many channels", square({5, 7, 136}, 131, same), 4, 1},
+      {"3x3, many channels, no padding, one row", square({14, 13, 128}, 144, {3, 1, 0}), 1},
+      {"3x3, few pixels of a larger batch", square({3, 5, 87}, 85, same), 2, 9},
+      {"3x3, few pixels, stride 2, no padding", square({7, 6, 64}, 128, {3, 2, 0}), 1},
       {"3x3, many channels and tiles", square({1, 5, 129}, 129, same), 220},
   };
 }

@@ -4,6 +4,7 @@
 #include <semisup/backend/eigen/activation.hpp>
 #include <semisup/backend/eigen/dense.hpp>
 #include <semisup/backend/eigen/direct.hpp>
+#include <semisup/backend/eigen/few_pixels.hpp>
 #include <semisup/backend/eigen/winograd.hpp>
 #include <semisup/backend/rules.hpp>
 #include <semisup/core/arena.hpp>
@@ -22,8 +23,12 @@ class Engine {
   constexpr explicit Engine(int threads) : workers_{.threads = threads} {}
 
   constexpr void reserve(const ConvolutionSpec& spec, int rows, bool input_gradient) {
-    with_kernel(spec,
-                [&, this](const auto& kernel) { grow(kernel.scratch(rows, input_gradient)); });
+    // A pass may have fewer rows than were reserved, and so another kernel.
+    for (const int count : {smaller(rows, FewPixelsKernel::most_rows(spec)), rows}) {
+      if (count == 0) continue;
+      with_kernel(spec, count,
+                  [&, this](const auto& kernel) { grow(kernel.scratch(count, input_gradient)); });
+    }
   }
 
   constexpr void reserve(const ActivationSpec& spec, int /*rows*/) {
@@ -78,13 +83,15 @@ class Engine {
 
   void forward(const ConvolutionSpec& spec, const ConvolutionForward<float>& pass) const {
     workers_.run(cycles(spec, pass.rows), [&](Team team) {
-      with_kernel(spec, [&](const auto& kernel) { kernel.forward(team, workers_, pass); });
+      with_kernel(spec, pass.rows,
+                  [&](const auto& kernel) { kernel.forward(team, workers_, pass); });
     });
   }
 
   void backward(const ConvolutionSpec& spec, const ConvolutionBackward<float>& pass) const {
     workers_.run(cycles(spec, pass.rows), [&](Team team) {
-      with_kernel(spec, [&](const auto& kernel) { kernel.backward(team, workers_, pass); });
+      with_kernel(spec, pass.rows,
+                  [&](const auto& kernel) { kernel.backward(team, workers_, pass); });
       bias_gradient(team, spec, pass);
     });
   }
@@ -112,10 +119,12 @@ class Engine {
 
  private:
   template <class Body>
-  static constexpr void with_kernel(const ConvolutionSpec& spec, const Body& body) {
+  static constexpr void with_kernel(const ConvolutionSpec& spec, [[maybe_unused]] int rows,
+                                    const Body& body) {
     if (spec.is_dense()) return body(DenseKernel{spec});
     // A processor with no SIMD is a small one, and Winograd's form takes more code and memory.
     if constexpr (lane_count > 1) {
+      if (rows <= FewPixelsKernel::most_rows(spec)) return body(FewPixelsKernel{spec, rows});
       if (WinogradKernel::suits(spec)) return body(WinogradKernel{spec});
     }
     body(DirectKernel{spec});
