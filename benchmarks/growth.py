@@ -11,7 +11,8 @@ from classical_data import keep_labels, load_images
 from race import Bench
 from sample_files import FORMATS
 
-CLASSICAL = "self-training co-training em cluster-then-label tsvm label-spreading harmonic poisson graph-smoothing"
+CLASSICAL = "self-training co-training em cluster-then-label tsvm"
+ON_GRAPHS = "label-spreading harmonic poisson graph-smoothing"
 NETWORKS = "saas supervised pi-model temporal-ensembling mean-teacher vat fixmatch gan"
 
 
@@ -52,7 +53,7 @@ def strategies(bench: Bench, folder: Path) -> Iterator[list[str]]:
         )
         return json.loads(output)["seconds"], peak
 
-    for name in f"{CLASSICAL} {NETWORKS}".split():
+    for name in f"{CLASSICAL} {ON_GRAPHS} {NETWORKS}".split():
         if bench.wanted in name:
             yield line(name, 10_000, run(name, 10_000), run(name, 100_000))
 

@@ -89,7 +89,7 @@ def em(rows: Rows, labels: np.ndarray, covariance: str = "full") -> Fit:
 
 
 def multinomial_em(rows: Rows, labels: np.ndarray) -> Fit:
-    """scikit-learn's naive Bayes takes no soft labels, so this uses SciPy's products, as it does."""
+    """scikit-learn's naive Bayes takes no soft labels, so this uses SciPy's products."""
     known = labels >= 0
     given = np.eye(labels.max() + 1, dtype=np.float32)[labels] * known[:, None]
     weight = float(min(5 * known.sum() / (~known).sum(), 1))

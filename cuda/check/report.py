@@ -24,14 +24,14 @@ TIMED = [
     ("mlp", "1x1x784", "bf16"),
     ("resnet18", "32x32x3", "float32"),
 ]
-# The tool's options, and the checks it runs. Only our block rules use shared memory.
+# The tool's options, and the checks it runs. Racecheck is too slow for tuning, and with a
+# --kernel-name filter it crashes in cuDNN and cuBLAS, even if the filter matches nothing.
 SANITIZED = [
     ("--tool memcheck", "float32/activations float32/rules float32/mlp"),
     ("--tool memcheck", "bf16/resnet18 bf16/saas"),
     ("--tool memcheck", "bf16/small-cnn"),
-    ("--tool racecheck --kernel-name kns=run_blocks", "bf16/small-cnn"),
-    # If only the one above fails, the fault is in one of the cuDNN engines that tuning tries.
-    ("--tool racecheck --kernel-name kns=run_blocks", "untuned/small-cnn"),
+    ("--tool racecheck", "float32/activations bf16/activations bf16/mlp"),
+    ("--tool racecheck", "untuned/small-cnn"),
 ]
 
 

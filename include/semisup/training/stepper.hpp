@@ -71,7 +71,7 @@ struct Stepper {
                int view) const {
     int rows = 0;
     for (int before = 0; const int size : part_sizes) {
-      if (ranks) {
+      if (slots != nullptr) {
         engine.for_each_element(share.size_of(size),
                                 PickInOrder{slots + rows, before + share.first_of(size)});
       }
