@@ -69,7 +69,7 @@ class Run:
     def __init__(self, labeled: Tensor, classes: Tensor, pool: Tensor, compiles: bool) -> None:
         self.labeled, self.classes, self.pool = labeled, classes, pool
         self.deviation, self.mean = torch.std_mean(pool)
-        self.layers = nn.Sequential(*small_cnn(*pool.shape[2:], 1, CLASSES))
+        self.layers = nn.Sequential(*small_cnn(pool.shape[2], pool.shape[3], 1, CLASSES))
         self.layers.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.trained: Callable[[Tensor], Tensor] = self.layers
         if compiles:

@@ -24,7 +24,7 @@ def read_labels(path):
 class CommandTest(unittest.TestCase):
     """Each test runs in an empty folder of its own, and fits `self.data`."""
 
-    data: Path | str
+    data: Path
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

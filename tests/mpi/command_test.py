@@ -16,6 +16,7 @@ from command import SEMISUP, CommandTest, read_labels
 # Neither 2 nor 3 divides the batches or the pool.
 MLP = "--model mlp --width 13 --dropout 0.2 --batch 25 --no-baseline"
 SAAS = "--rounds 2 --epochs-per-round 4 --start-steps 40 --labeled-batch 7"
+DATA = "rows.csv --target label --labels 30 --threads 1"
 STEPS = "--steps 60 --labeled-batch 7"
 
 
@@ -48,10 +49,12 @@ class Ranks(CommandTest):
             values = [abs(noise.gauss(1 + 3 * (column % 3 == kind), 1)) for column in range(5)]
             lines.append(",".join([*(f"{value:.4f}" for value in values), f"c{kind}"]))
         Path("rows.csv").write_text("\n".join(lines))
-        self.data = "rows.csv --target label --labels 30 --threads 1"
+
+    def fit(self, flags=""):
+        return json.loads(self.ok(f"fit {DATA} --json {flags}"))
 
     def fit_on(self, ranks, flags):
-        done = launch(command(ranks, f"fit {self.data} --json {flags}"))
+        done = launch(command(ranks, f"fit {DATA} --json {flags}"))
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertEqual(done.stderr.count("Labels per class"), 1)
         return json.loads(done.stdout)
@@ -112,20 +115,20 @@ class Ranks(CommandTest):
                 self.assertGreater(entry.pop("seconds"), 0)
             return report
 
-        flags = f"compare {self.data} --json"
+        flags = f"compare {DATA} --json"
         together = launch(command(3, flags))
         self.assertEqual(without_times(together.stdout), without_times(self.ok(flags)))
 
     def test_a_strategy_that_cannot_be_distributed_says_so(self):
-        done = launch(command(2, f"fit {self.data} --strategy poisson"))
+        done = launch(command(2, f"fit {DATA} --strategy poisson"))
         self.assertEqual(done.returncode, 2)
         self.assertEqual(done.stderr.count("poisson cannot be distributed"), 1)
 
     def test_one_ranks_error_ends_all_with_its_message(self):
         for job in ("fit {} --strategy saas", "fit {} --strategy em", "compare {}"):
             with self.subTest(job):
-                lacking = job.format(str(self.data).replace("rows.csv", "absent.csv"))
-                done = launch([*command(2, job.format(self.data)), ":", *command(1, lacking)[1:]])
+                lacking = job.format(DATA.replace("rows.csv", "absent.csv"))
+                done = launch([*command(2, job.format(DATA)), ":", *command(1, lacking)[1:]])
                 self.assertEqual((done.returncode, done.stdout), (2, ""))
                 self.assertRegex(done.stderr, "semisup: rank 2: .*absent.csv")
 
@@ -136,7 +139,7 @@ class Ranks(CommandTest):
             "--rounds 3 --tolerance 0 --epochs-per-round 100 --final-epochs 2 --start-steps 40"
         )
         self.fit(f"{flags} --out unbroken")
-        words = command(3, f"fit {self.data} {flags} --out resumed --checkpoint-seconds 0")
+        words = command(3, f"fit {DATA} {flags} --out resumed --checkpoint-seconds 0")
         checkpoint = Path("resumed.checkpoint")
         with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as job:
             saves: set[int] = set()

@@ -155,12 +155,20 @@ BOOST_FIXTURE_TEST_CASE(bad_checkpoints_are_refused_before_training, Resumable) 
   BOOST_TEST(refuses_file(fit(), "out of range in 'step'"));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_checkpoint_of_format_1_resumes, Resumable) {
+BOOST_FIXTURE_TEST_CASE(a_checkpoint_of_format_1_resumes_with_all_its_state, Resumable) {
   copy_file(fixture("checkpoint"), path);
   int epochs = 0;
   on_epoch = [&](const Progress& /*progress*/) { ++epochs; };
-  BOOST_TEST(near(widened(flat(required(fit()).posterior())), expected("checkpoint"), 1e-2));
+  probe.start = [this](CpuState& state) {
+    BOOST_TEST(succeeds(saved::save_run(folder / "restored", {}, state)));
+  };
+  BOOST_TEST(succeeds(fit()));
   BOOST_TEST(epochs == 6);
+  const auto stored = required(saved::ContentsReader::read(fixture("checkpoint"), "checkpoint"));
+  const auto restored = required(saved::ContentsReader::read(folder / "restored", "checkpoint"));
+  BOOST_TEST(stored.tensors.size() == 10U);
+  for (const auto& [name, tensor] : stored.tensors)
+    BOOST_TEST(restored.tensors.at(name).bytes == tensor.bytes, name);
 }
 
 BOOST_AUTO_TEST_CASE(a_fingerprint_follows_the_values_and_not_their_layout) {

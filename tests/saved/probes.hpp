@@ -5,6 +5,7 @@
 #include <semisup/semisup.hpp>
 
 #include "../support/any_network.hpp"
+#include "../support/quick_saas.hpp"
 #include "../support/toy_data.hpp"
 
 // What the tests and the fuzzer share. The fixtures depend on all of it.
@@ -42,6 +43,8 @@ struct ShortRun {
   std::function<void(const Progress&)> on_epoch{[](const Progress& /*progress*/) {}};
   FitOptions options{.seed = 3};
   Validation validation{};
+  /// It starts after the checkpoint is restored.
+  Probe probe{};
 
   [[nodiscard]] Dataset dataset() const { return {data.samples(), data.labels, validation}; }
 
@@ -54,7 +57,8 @@ struct ShortRun {
                    EigenCpu{1},
                    NoAugmentation{},
                    OnEpoch{on_epoch},
-                   checkpoints}
+                   checkpoints,
+                   probe}
         .fit(dataset(), options);
   }
 };

@@ -149,9 +149,6 @@ BOOST_AUTO_TEST_CASE(write_fixtures, *boost::unit_test::disabled()) {
   run.checkpoints.stop = &stop;
   run.on_epoch = [&](const Progress& progress) { stop = progress.round == 1; };
   BOOST_TEST(fails(run.fit(), ErrorCode::stopped, ""));
-  lines << "checkpoint";
-  for (const float p : flat(required(ShortRun{}.fit()).posterior())) lines << ' ' << p;
-  lines << '\n';
 }
 
 }  // namespace semisup::test::saving
