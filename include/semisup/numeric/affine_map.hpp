@@ -91,7 +91,7 @@ struct AffineMap {
     for (int at = 0; at < count; ++at) {
       // Two registers at once, which may be the same one.
       for (Index first = 0; first < columns.size(); first += Index{2} * eigen::lane_count) {
-        const Index second =
+        const auto second =
             smaller<Index>(first + eigen::lane_count, columns.size() - eigen::lane_count);
         const float* table = weights.data() + columns.begin;
         const Index stride = weights.cols();

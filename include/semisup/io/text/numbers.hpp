@@ -36,9 +36,10 @@ inline bool is_usable(double value) { return std::abs(value) <= 1e30; }
 
 /// Also takes 12.0 and 1.2e+01, which is how NumPy saves integers by default.
 inline std::optional<std::int64_t> whole_number(std::string_view text) {
-  const char* end = text.data() + text.size();
+  const char* first = text.data();
+  const char* end = first + text.size();
   if (int small = 0;
-      text.size() < 10 && !text.empty() && std::from_chars(text.data(), end, small).ptr == end)
+      text.size() < 10 && !text.empty() && std::from_chars(first, end, small).ptr == end)
     return small;
   const std::optional<double> value = plain_number(text);
   if (!value || !(std::abs(*value) < 0x1p53) || *value != std::floor(*value)) return std::nullopt;
