@@ -1,10 +1,13 @@
 // Runs one classical method on the arrays that classical_runner.py left in a folder, prints its
-// time and peak memory, and leaves its labels there. Usage: semisup-classical CASE FOLDER
+// time and peak memory, and leaves its labels there. With `warm` it does so twice.
+// Usage: semisup-classical CASE FOLDER [warm]
 #include <filesystem>
 #include <fstream>
 #include <print>
 #include <semisup/core/stopwatch.hpp>
 #include <semisup/semisup.hpp>
+
+#include "freed_memory.hpp"
 
 namespace {
 
@@ -165,8 +168,15 @@ class Case {
 }  // namespace
 
 int main(int count, char** arguments) {
-  const Status status = count == 3 ? Case{arguments[2]}.run(arguments[1])
-                                   : invalid_option("usage: semisup-classical CASE FOLDER");
+  Status status = invalid_option("usage: semisup-classical CASE FOLDER [warm]");
+  if (count > 2) {
+    Case own{arguments[2]};
+    if (count > 3) {
+      keep_freed_memory();
+      status = own.run(arguments[1]);
+    }
+    status = own.run(arguments[1]);
+  }
   if (!status) std::println(stderr, "{}", status.error().message());
   return status ? 0 : 1;
 }

@@ -40,6 +40,8 @@ def store(stem: Path, matrix: Rows) -> None:
 class Runner:
     program: str
     threads: int
+    # Times a second run in the same process, which is how the peers are timed.
+    warm: bool = False
 
     def __call__(
         self, case: str, rows: Rows, labels: np.ndarray, graph: Rows | None = None
@@ -52,7 +54,8 @@ class Runner:
                 store(folder / "graph", graph)
             labels.astype(np.int32).tofile(folder / "labels")
             environment = os.environ | {"OMP_NUM_THREADS": str(self.threads)}
-            printed = subprocess.check_output([self.program, case, name], env=environment)
+            command = [self.program, case, name, *(["warm"] if self.warm else [])]
+            printed = subprocess.check_output(command, env=environment).splitlines()[-1]
             seconds, predict_seconds, peak_kib, converged = map(float, printed.split())
             guesses = np.fromfile(folder / "guesses", np.int32)
             outcome = Outcome(seconds, predict_seconds, guesses, bool(converged), peak_kib / 1024)

@@ -93,7 +93,7 @@ def race(
 def rows(bench: Bench) -> Iterator[Row]:
     warnings.simplefilter("ignore")  # EM's steps are fixed on purpose.
     for name, samples, truth, per_class, threads, methods in inputs():
-        ours = Runner(str(bench.build / "benchmarks/semisup-classical"), threads)
+        ours = Runner(str(bench.build / "benchmarks/semisup-classical"), threads, warm=True)
         for method in methods.split():
             job = f"{method}, {name}"
             if bench.wanted not in job:

@@ -72,6 +72,30 @@ BOOST_AUTO_TEST_CASE(reach_a_zero_gradient_on_weighted_rows) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_dual_alone_solves_an_svm_on_text_with_a_free_bias) {
+  const Points points = texts({150, 40, 10});
+  Lesson lesson;
+  for (int row = 0; const int k : points.truth) lesson.add(row++, k, k == 1 ? 2 : 1);
+  Context context;
+  const AffineMap map = descend_svm_dual(
+      {sparse_copy(points.rows), lesson.classes, lesson.weights, 3, context}, 0.01, 1e-6F);
+  BOOST_TEST(steepest_slope(map, points.rows, lesson, 0.01, squared_hinge_slope) < 1e-4);
+}
+
+BOOST_AUTO_TEST_CASE(wide_rows_get_the_same_probabilities_in_parts_as_alone) {
+  Matrix rows = Matrix::Zero(600, 4000);
+  const Points points = blobs({.sizes = {200, 200, 200}});
+  rows.leftCols(6) = points.rows;
+  const auto fit = required(
+      Trainer{Supervised{}, LogisticRegression{}, unscaled}.fit({view(rows), points.labels}));
+  const Matrix all = required(fit.predict_proba(view(rows)));
+  BOOST_TEST(all.bottomRows(196).isApprox(fit.posterior().bottomRows(196)));
+  const Features sparse = sparse_copy(rows);
+  BOOST_TEST(all.isApprox(required(fit.predict_proba(sparse.samples()))));
+  for (const int row : {0, 299, 300, 599})
+    BOOST_TEST(all.row(row).isApprox(required(fit.predict_proba(view(rows.row(row))))));
+}
+
 BOOST_AUTO_TEST_CASE(tsvm_ends_where_neither_labels_nor_weights_can_improve) {
   const Points points = blobs({.sizes = {65, 145}, .labeled = {5, 5}, .gap = 3});
   const auto fit = required(Trainer{Tsvm{.unlabeled_weight = 2, .tolerance = 0},

@@ -98,18 +98,19 @@ BOOST_AUTO_TEST_CASE(gaussian_clusters_serve_cluster_then_label) {
 }
 
 BOOST_AUTO_TEST_CASE(k_means_takes_the_steps_of_plain_lloyd) {
-  const Matrix rows = normal_noise(700, 3);
-  for (const int count : {1, 5, 40, 150}) {
+  // Bounds rule out many rows in few columns, and hardly any in many.
+  for (const auto& [count, columns] : {std::pair{1, 3}, {5, 3}, {40, 3}, {150, 3}, {40, 30}}) {
+    const Matrix rows = normal_noise(700, columns);
     Matrix plain = rows.topRows(count);
     std::vector<int> nearest = filled(700, 0);
     for (int step = 0; step <= 15; ++step) {
-      Matrix sums = Matrix::Zero(count, 3);
+      Matrix sums = Matrix::Zero(count, columns);
       std::vector<float> sizes = filled(count, 0.F);
       for (int row = 0; row < 700; ++row) {
         float least = largest_float;
         for (int k = 0; k < count; ++k) {
           float distance = 0;
-          for (int j = 0; j < 3; ++j) distance += std::pow(rows(row, j) - plain(k, j), 2.F);
+          for (int j = 0; j < columns; ++j) distance += std::pow(rows(row, j) - plain(k, j), 2.F);
           if (distance < least) nearest[row] = k;
           least = std::min(least, distance);
         }

@@ -62,6 +62,20 @@ BOOST_AUTO_TEST_CASE(exact_search_copes_with_a_crowd_of_identical_rows) {
   BOOST_TEST(recall(search.find(Features{points}, true), points, points, true) == 1);
 }
 
+BOOST_AUTO_TEST_CASE(threads_do_not_change_which_of_equally_near_rows_are_found) {
+  const Features points{normal_noise(3000, 6).array().round()};
+  const NeighborSearch search{points, wanted_neighbors, Search::exact, {}};
+  const auto found_by = [&](int threads) {
+    const ThreadScope scope{threads};
+    const Neighbors found = search.find(points, true);
+    std::vector<int> rows;
+    for (Index query = 0; query < points.rows(); ++query)
+      rows.push_back(found.of(query).back().row);
+    return rows;
+  };
+  BOOST_TEST(equal(found_by(1), found_by(3)));
+}
+
 BOOST_AUTO_TEST_CASE(approximate_search_finds_more_with_more_probes) {
   const Matrix points = normal_noise(12'000, 6);
   const Matrix queries = points.topRows(100);

@@ -2,8 +2,10 @@
 
 import csv
 import json
+import os
 import random
 import unittest
+from unittest import mock
 
 from command import CommandTest, read_labels, semisup
 
@@ -180,6 +182,14 @@ class Tables(CommandTest):
         self.assertNotEqual(done.returncode, 0)
         self.assertIn("No space left", done.stderr)
         self.assert_right("labels.csv", 200)
+
+    def test_copies_that_cannot_reach_each_other_write_nothing(self):
+        for name in ("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"):
+            with self.subTest(name), mock.patch.dict(os.environ, {name: "2"}):
+                self.assert_fails(f"fit {self.data} --out model", 2, name)
+                self.assertFalse((self.folder / "model").exists())
+        with mock.patch.dict(os.environ, {"SLURM_STEP_NUM_TASKS": "1"}):
+            self.fit("--out model")
 
     def test_flags_with_no_effect_are_refused(self):
         for flags, cause in {

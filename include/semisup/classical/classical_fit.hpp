@@ -1,7 +1,7 @@
 #pragma once
 
 #include <semisup/classical/scaler.hpp>
-#include <semisup/model/context.hpp>
+#include <semisup/model/classifier.hpp>
 
 namespace semisup {
 
@@ -43,7 +43,12 @@ class ClassicalFit {
     SEMISUP_TRY(check_predictable(samples, parts_.scaler.shape));
     if (samples.rows == 0) return Matrix(0, std::ssize(parts_.classes));
     const ThreadScope threads{parts_.threads};
-    Result<Matrix> probabilities = parts_.model.predict_proba(parts_.scaler(samples));
+    Result<Matrix> probabilities =
+        predict_in_parts(samples.rows, parts_.scaler.sparse ? 0 : samples.shape.size(),
+                         [&, this](Range some) -> Result<Matrix> {
+                           return parts_.model.predict_proba(
+                               parts_.scaler(samples.rows_from(some.begin, some.size())));
+                         });
     SEMISUP_TRY(probabilities);
     SEMISUP_TRY(check_finite(*probabilities));
     return probabilities;

@@ -57,10 +57,13 @@ struct Scaler {
     Matrix out = large_matrix(rows, width);
     if (samples.has_packed_rows() && width == samples.shape.size()) {
       const PackedScaler scale{*this};
-      for_each_block(rows, [&](Range part) {
-        for (Index row = part.begin; row < part.end; ++row)
-          scale(samples, source(row), row_of(out, row));
-      });
+      for_each_block(
+          rows,
+          [&](Range part) {
+            for (Index row = part.begin; row < part.end; ++row)
+              scale(samples, source(row), row_of(out, row));
+          },
+          rows_per_block(width));
       return Features{std::move(out), shape};
     }
     for_each_block(rows, [&](Range part) {

@@ -31,7 +31,10 @@ struct Task {
   Result<Matrix> predict(const Model& model, const Features& all, std::span<const int> rows) const {
     const Ranks ranks = context.ranks.for_rows(std::ssize(rows));
     const Range own = own_run(ranks, std::ssize(rows));
-    Result<Matrix> part = model.predict_proba(all.select(rows.subspan(own.begin, own.size())));
+    Result<Matrix> part = predict_in_parts(
+        own.size(), all.is_sparse() ? 0 : all.columns(), [&](Range some) -> Result<Matrix> {
+          return model.predict_proba(all.select(rows.subspan(own.begin + some.begin, some.size())));
+        });
     if (!part || !ranks) return part;
     Matrix whole(std::ssize(rows), part->cols());
     whole.middleRows(own.begin, own.size()) = *part;

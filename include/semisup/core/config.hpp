@@ -24,14 +24,15 @@
 #define SEMISUP_ON_DEMAND template <class = void>
 #define SEMISUP_PRAGMA(text) _Pragma(#text)
 
-/// Arrays of registers stay in registers only when their loops are unrolled, even at -O2.
 #if defined(__CUDA_ARCH__)
-#define SEMISUP_UNROLL SEMISUP_PRAGMA(unroll)
+#define SEMISUP_UNROLL_BY(count) SEMISUP_PRAGMA(unroll)
 #elif defined(__CUDACC__)
-#define SEMISUP_UNROLL
+#define SEMISUP_UNROLL_BY(count)
 #else
-#define SEMISUP_UNROLL SEMISUP_PRAGMA(GCC unroll 16)
+#define SEMISUP_UNROLL_BY(count) SEMISUP_PRAGMA(GCC unroll count)
 #endif
+/// Arrays of registers stay in registers only when their loops are unrolled, even at -O2.
+#define SEMISUP_UNROLL SEMISUP_UNROLL_BY(16)
 
 #ifdef _OPENMP
 #define SEMISUP_OMP(directive) SEMISUP_PRAGMA(omp directive)

@@ -67,9 +67,11 @@ struct Samples {
     }
   }
 
-  /// Some of the rows, if they are dense.
+  /// Some of the rows.
   [[nodiscard]] Samples rows_from(Index first, Index count) const {
-    Samples part = moved_by(first * strides.row);
+    Samples part = is_sparse() ? *this : moved_by(first * strides.row);
+    if (is_sparse()) part.sparse.row_starts += first;
+    if (sparse.row_sizes != nullptr) part.sparse.row_sizes += first;
     part.rows = count;
     return part;
   }
@@ -154,6 +156,13 @@ inline bool is_plainly_sound(const Samples& samples, Index row) {
     faults |= static_cast<int>(sparse.columns[at] <= sparse.columns[at - 1]);
   return faults == 0 && sparse.columns[first] >= 0 &&
          sparse.columns[end - 1] < samples.shape.size();
+}
+
+inline bool is_plainly_sound(const Samples& samples) {
+  bool sound = true;
+  SEMISUP_OMP(parallel for reduction(&& : sound) if (samples.rows * samples.shape.size() > 1 << 21))
+  for (Index row = 0; row < samples.rows; ++row) sound = sound && is_plainly_sound(samples, row);
+  return sound;
 }
 
 template <class A>
@@ -260,8 +269,8 @@ inline Status check_samples(const Samples& samples, std::string_view name) {
   }
   if (samples.rows > INT32_MAX / 2) return invalid_data(name, ": more than 2^30 rows");
   if (samples.element == Element::uint8 && !samples.is_sparse()) return {};
+  if (detail::is_plainly_sound(samples)) return {};
   for (Index row = 0; row < samples.rows; ++row) {
-    if (detail::is_plainly_sound(samples, row)) continue;
     int previous = -1;
     bool in_order = true;
     int bad = -1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <semisup/numeric/dense.hpp>
 
 namespace semisup {
@@ -45,25 +46,28 @@ class Neighbors {
   std::vector<Neighbor> all_;
 };
 
-/// Offers `query` the points whose squared distances are `offset + partial[at]`. `partial` holds
-/// whole panels; `row_at(at)` gives a point's row, or -1 to pass over it.
-template <class RowAt>
-void offer_nearest(Neighbors& found, Index query, const float* partial, Index count, float offset,
-                   const RowAt& row_at) {
+/// Calls `body(at)` for each of `count` values that is below `limit(at)`, which gives a register
+/// of limits from `at` on and may fall meanwhile. `values` holds whole panels.
+template <class Limit, class Body>
+SEMISUP_INLINE void for_each_below(const float* values, Index count, const Limit& limit,
+                                   const Body& body) {
   using namespace eigen;
-  float limit = found.limit(query) - offset;
   for (Index first = 0; first < count; first += panel_width) {
-    Lanes least = load(partial + first);
+    Lanes excess[panel_vectors];
+    Lanes least = splat(0);
     SEMISUP_UNROLL
-    for (int v = 1; v < panel_vectors; ++v) {
-      least = Eigen::internal::pmin<Packet>(least, load(partial + first + v * lane_count));
+    for (int v = 0; v < panel_vectors; ++v) {
+      excess[v] = load(values + first + v * lane_count) - limit(first + v * lane_count);
+      least = minimum(least, excess[v]);
     }
-    if (Eigen::internal::predux_min<Packet>(least) >= limit) [[likely]]
+    if (!any_negative(least)) [[likely]]
       continue;
-    for (Index at = first; at < smaller(first + panel_width, count); ++at) {
-      if (partial[at] >= limit || row_at(at) < 0) continue;
-      found.offer(query, row_at(at), offset + partial[at]);
-      limit = found.limit(query) - offset;
+    float each[panel_width];
+    for (int v = 0; v < panel_vectors; ++v) store(each + v * lane_count, excess[v]);
+    unsigned long long below = 0;
+    for (int at = 0; at < panel_width; ++at) below |= (each[at] < 0 ? 1ULL : 0ULL) << at;
+    for (; below != 0; below &= below - 1) {
+      if (const Index at = first + std::countr_zero(below); at < count) body(at);
     }
   }
 }

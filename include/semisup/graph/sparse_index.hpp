@@ -28,8 +28,13 @@ class SparseIndex {
           for_each_entry(*by_column_, column,
                          [&](int row, float other) { partial[row] -= 2 * value * other; });
         });
-        offer_nearest(found, query, partial.data(), by_column_->cols(), queries.squared_norm(query),
-                      [&](Index at) { return own && at == query ? -1 : static_cast<int>(at); });
+        const float norm = queries.squared_norm(query);
+        for_each_below(
+            partial.data(), by_column_->cols(),
+            [&](Index /*at*/) { return eigen::splat(found.limit(query) - norm); },
+            [&](Index at) {
+              if (!own || at != query) found.offer(query, static_cast<int>(at), norm + partial[at]);
+            });
       }
     });
   }

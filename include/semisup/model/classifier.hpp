@@ -27,6 +27,23 @@ concept Classifier = OfKind<P, ModelKind> && requires(const P model, const Examp
 template <class P>
 inline constexpr bool wants_raw_values = requires { requires P::wants_raw_values; };
 
+/// Joins `predict(range)` over parts of [0, rows). The rows of one part, which `predict` copies,
+/// fit a large cache.
+template <class Predict>
+Result<Matrix> predict_in_parts(Index rows, Index values_per_row, const Predict& predict) {
+  const auto most = larger<Index>((Index{2} << 20U) / larger<Index>(values_per_row, 1), 528);
+  if (rows <= most) return predict(Range{0, rows});
+  const Index even = ceil_div(rows, ceil_div(rows, most));
+  Matrix all;
+  for (Index first = 0; first < rows; first += even) {
+    const Result<Matrix> part = predict(Range{first, smaller(first + even, rows)});
+    SEMISUP_TRY(part);
+    if (first == 0) all.resize(rows, part->cols());
+    std::copy_n(part->data(), part->size(), row_of(all, first));
+  }
+  return all;
+}
+
 /// Some rows of a feature matrix, each with a class and a weight.
 struct Lesson {
   std::vector<int> rows{};

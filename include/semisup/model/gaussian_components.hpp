@@ -60,7 +60,7 @@ struct GaussianComponents {
       const eigen::Lanes gap = eigen::load(a + at) - eigen::load(b + at);
       sum = eigen::mul_add(gap, gap, sum);
     }
-    return Eigen::internal::predux<eigen::Packet>(sum);
+    return eigen::lane_sum(sum);
   }
 };
 

@@ -41,7 +41,7 @@ struct GaussianEstimator {
                                                   std::span<const double> sizes,
                                                   const GaussianPrior& prior) const {
     GaussianComponents result{.of_values = std::move(means),
-                              .of_squares = weighted_squares(features, weights, ranks)};
+                              .of_squares = weighted_sums(features, weights, ranks, Power::second)};
     divide(result.of_squares, sizes);
     for (int k = 0; k < std::ssize(sizes); ++k) {
       result.of_squares.bias()[k] = 0;

@@ -11,7 +11,7 @@
 namespace semisup {
 
 struct LinearModel {
-  AffineMap scores;
+  AffineMap scores{};
   /// Probabilities are the softmax of the scores times this.
   float sharpness{1};
 
@@ -24,101 +24,161 @@ struct LinearModel {
 ///
 /// `Loss` is called as `loss(scores, outputs, classes, weights)` on a padded block of rows. It
 /// gives their weighted loss, and turns the scores into its gradient.
+///
+/// The solver's variables are the weights of centered and scaled columns, which takes it far fewer
+/// steps. The rows themselves stay as they are, so sparse ones stay sparse.
 template <class Loss>
 class LinearProblem {
  public:
-  LinearProblem(const Examples& examples, double c, const ColumnMoments& moments)
-      : examples_{examples},
-        moments_{moments},
-        total_{std::accumulate(examples.weights.begin(), examples.weights.end(), 0.0)},
-        penalty_{1 / (c * total_)} {}
-
-  /// `tolerance` is for the gradient's length, relative to that at zero.
-  Result<AffineMap> solve(float tolerance, int max_steps, const AffineMap* start) const {
+  /// Checks what the constructor and solve() take.
+  static Status check(const Examples& examples, double c, float tolerance, int max_steps) {
     SEMISUP_TRY(check_count("max_steps", max_steps, semisup::max_steps));
     if (!within(tolerance, 0, 1)) return invalid_option("tolerance must be from 0 to 1");
-    if (!(penalty_ > 0 && penalty_ < 1e30)) return invalid_option("c must be above 0");
-    const Index size = (inputs() + 1) * outputs();
-    SEMISUP_TRY(HostBlock::check_fits(sizeof(float) * size * (2 * Lbfgs::history + 16)));
-    Lbfgs solver{preconditioner(), 0, max_steps};
-    Lbfgs::Vector x = Lbfgs::Vector::Zero(size);
-    Lbfgs::Vector gradient(size);
+    const double penalty = 1 / (c * total_weight(examples));
+    if (!(penalty > 0 && penalty < 1e30)) return invalid_option("c must be above 0");
+    const Index numbers = (2 * Lbfgs::history + 8) * examples.class_count +
+                          (ThreadScope::threads() + 2) * eigen::whole_lanes(examples.class_count);
+    return HostBlock::check_fits(sizeof(float) * (examples.rows.columns() + 1) * numbers);
+  }
+
+  LinearProblem(const Examples& examples, double c, const ColumnMoments& moments)
+      : examples_{examples},
+        total_{total_weight(examples)},
+        penalty_{1 / (c * total_)},
+        ranks_{examples.context.ranks.for_rows(examples.rows.rows())},
+        own_{own_run(ranks_, examples.rows.rows())},
+        means_{moments.mean.begin(), moments.mean.end()},
+        map_{inputs(), outputs()},
+        parts_{filled(share_count(own_.size(), examples.rows.block()), Part{map_})} {
+    // About the loss's mean curvature near a solution, where most rows are fitted well.
+    constexpr double curvature = 0.03;
+    for (const double variance : moments.variance)
+      scales_.push_back(static_cast<float>(1 / std::sqrt(variance + penalty_ / curvature)));
+  }
+
+  /// `tolerance` is for the gradient's length, relative to that at zero. `start` may be empty.
+  AffineMap solve(float tolerance, int max_steps, const AffineMap& start) && {
+    Lbfgs::Vector x = Lbfgs::Vector::Zero((inputs() + 1) * outputs());
+    Lbfgs::Vector gradient(x.size());
     (*this)(x, gradient);
     // The floor is for data that says nothing, where the first gradient is only rounding.
-    solver.tolerance = tolerance * larger(solver.size_of(gradient), 0.1);
-    if (start != nullptr) as_matrix(x) = start->weights.leftCols(outputs());
+    const Lbfgs solver{tolerance * larger(gradient.norm(), 0.1F), max_steps};
+    if (start.outputs > 0) write_variables(start, x);
     if (!solver.minimize(*this, x))
       examples_.context.not_converged("the linear model's solver", "max_steps");
-    return as_affine(x);
+    read_variables(x);
+    return std::move(map_);
   }
 
   /// The objective over the rows' total weight, and its gradient.
-  double operator()(const Lbfgs::Vector& x, Lbfgs::Vector& gradient) const {
-    const AffineMap map = as_affine(x);
+  double operator()(const Lbfgs::Vector& x, Lbfgs::Vector& gradient) {
+    const double squared_weights = read_variables(x);
     const Features& rows = examples_.rows;
-    const Ranks ranks = examples_.context.ranks.for_rows(rows.rows());
-    const Range own = own_run(ranks, rows.rows());
-    Sum sum = sum_blocks(
-        own.size(), Sum{{inputs(), outputs()}},
-        [&, this](Range block, Sum& into) {
-          const Range part{own.begin + block.begin, own.begin + block.end};
-          Matrix scores = map.block(rows, part);
-          into.loss += Loss{}(scores, outputs(), &examples_.classes[part.begin],
-                              &examples_.weights[part.begin]);
-          into.gradient.add_transposed(rows, part, scores);
-        },
-        rows.block());
-    sum.gradient.add_across(ranks);
-    sum.loss = ranks.total(sum.loss);
-    as_matrix(gradient) = sum.gradient.weights.leftCols(outputs()) / static_cast<float>(total_);
-    const Index penalized = inputs() * outputs();
-    add_scaled(gradient.data(), x.data(), penalized, static_cast<float>(penalty_));
-    return sum.loss / total_ + penalty_ / 2 * static_cast<double>(x.head(penalized).squaredNorm());
+    for_each_share(own_.size(), rows.block(), [&, this](int number, Range share) {
+      AffineMap& sums = parts_[number].gradient;
+      sums.weights.setZero();
+      double loss = 0;
+      in_blocks({own_.begin + share.begin, own_.begin + share.end}, rows.block(), [&](Range some) {
+        Matrix scores = map_.block(rows, some);
+        loss += Loss{}(scores, outputs(), &examples_.classes[some.begin],
+                       &examples_.weights[some.begin]);
+        sums.add_transposed(rows, some, scores);
+      });
+      parts_[number].loss = loss;
+    });
+    Part& all = parts_[0];
+    for (const Part& part : std::span{parts_}.subspan(1)) {
+      all.gradient += part.gradient;
+      all.loss += part.loss;
+    }
+    all.gradient.add_across(ranks_);
+    write_gradient(all.gradient, gradient);
+    return ranks_.total(all.loss) / total_ + penalty_ / 2 * squared_weights;
   }
 
  private:
-  struct Sum {
+  /// One thread's sums.
+  struct Part {
     AffineMap gradient;
     double loss{};
-
-    void operator+=(const Sum& other) {
-      gradient += other.gradient;
-      loss += other.loss;
-    }
   };
+
+  /// Rows of weights that a thread takes at a time.
+  static constexpr Index input_block = 1024;
+
+  static double total_weight(const Examples& examples) {
+    return std::accumulate(examples.weights.begin(), examples.weights.end(), 0.0);
+  }
 
   [[nodiscard]] Index inputs() const { return examples_.rows.columns(); }
   [[nodiscard]] int outputs() const { return examples_.class_count; }
 
-  [[nodiscard]] Eigen::Map<Matrix> as_matrix(Lbfgs::Vector& x) const {
-    return {x.data(), inputs() + 1, outputs()};
+  /// Sets the map, and gives |W|^2.
+  double read_variables(const Lbfgs::Vector& x) {
+    const Index count = outputs();
+    // The scores of the mean row, then the squares of each output's weights.
+    const auto add = [&, this](Range some, Eigen::ArrayXd& sums) {
+      Eigen::ArrayXf own = Eigen::ArrayXf::Zero(2 * count);
+      for (Index input = some.begin; input < some.end; ++input) {
+        const float* from = &x[input * count];
+        float* to = row_of(map_.weights, input);
+        const float scale = scales_[input];
+        const float mean = means_[input];
+        SEMISUP_OMP(simd)
+        for (Index k = 0; k < count; ++k) {
+          to[k] = scale * from[k];
+          own[k] += mean * to[k];
+          own[count + k] += to[k] * to[k];
+        }
+      }
+      sums += own.cast<double>();
+    };
+    const auto sums =
+        sum_blocks<Eigen::ArrayXd>(inputs(), Eigen::ArrayXd::Zero(2 * count), add, input_block);
+    for (Index k = 0; k < count; ++k)
+      map_.bias()[k] = static_cast<float>(x[inputs() * count + k] - sums[k]);
+    return sums.tail(count).sum();
   }
 
-  [[nodiscard]] AffineMap as_affine(const Lbfgs::Vector& x) const {
-    AffineMap map{inputs(), outputs()};
-    for (Index row = 0; row <= inputs(); ++row) {
-      std::copy_n(x.data() + row * outputs(), outputs(), row_of(map.weights, row));
+  void write_variables(const AffineMap& map, Lbfgs::Vector& x) const {
+    float* bias = &x[inputs() * outputs()];
+    std::copy_n(map.bias(), outputs(), bias);
+    for (Index input = 0; input < inputs(); ++input) {
+      const float* weights = row_of(map.weights, input);
+      add_scaled(&x[input * outputs()], weights, outputs(), 1 / scales_[input]);
+      add_scaled(bias, weights, outputs(), means_[input]);
     }
-    return map;
   }
 
-  [[nodiscard]] Lbfgs::Vector preconditioner() const {
-    // About the loss's mean curvature near a solution, where most rows are fitted well.
-    constexpr double curvature = 0.03;
-    Lbfgs::Vector inverse = Lbfgs::Vector::Ones((inputs() + 1) * outputs());
-    for (Index column = 0; column < inputs(); ++column) {
-      const double square =
-          moments_.variance[column] + moments_.mean[column] * moments_.mean[column];
-      std::fill_n(&inverse[column * outputs()], outputs(),
-                  static_cast<float>(1 / (square + penalty_ / curvature)));
-    }
-    return inverse;
+  void write_gradient(const AffineMap& sums, Lbfgs::Vector& gradient) const {
+    const Index count = outputs();
+    const auto share = static_cast<float>(1 / total_);
+    const auto penalty = static_cast<float>(penalty_);
+    const float* bias = sums.bias();
+    for (Index k = 0; k < count; ++k) gradient[inputs() * count + k] = share * bias[k];
+    for_each_share(inputs(), input_block, [&, this](int /*part*/, Range some) {
+      for (Index input = some.begin; input < some.end; ++input) {
+        const float* sum = row_of(sums.weights, input);
+        const float* weights = row_of(map_.weights, input);
+        float* to = &gradient[input * count];
+        const float scale = scales_[input];
+        const float mean = means_[input];
+        SEMISUP_OMP(simd)
+        for (Index k = 0; k < count; ++k)
+          to[k] = scale * (share * (sum[k] - mean * bias[k]) + penalty * weights[k]);
+      }
+    });
   }
 
   const Examples& examples_;
-  const ColumnMoments& moments_;
   double total_;
   double penalty_;
+  Ranks ranks_;
+  Range own_;
+  std::vector<float> means_;
+  std::vector<float> scales_;
+  AffineMap map_;
+  std::vector<Part> parts_;
 };
 
 }  // namespace semisup

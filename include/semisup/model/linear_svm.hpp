@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/model/linear.hpp>
+#include <semisup/model/svm_dual.hpp>
 
 namespace semisup {
 
@@ -35,27 +36,17 @@ struct LinearSvm {
     }
   };
 
-  SEMISUP_ON_DEMAND
-  [[nodiscard]] Result<LinearModel> fit(const Examples& examples) const {
-    return fit_from(examples, nullptr);
-  }
-
-  SEMISUP_ON_DEMAND
+  template <class Problem = LinearProblem<Loss>>
   [[nodiscard]] Result<LinearModel> fit(const Examples& examples,
-                                        const LinearModel& earlier) const {
-    return fit_from(examples, &earlier.scores);
-  }
-
- private:
-  SEMISUP_ON_DEMAND
-  [[nodiscard]] Result<LinearModel> fit_from(const Examples& examples,
-                                             const AffineMap* start) const {
+                                        const LinearModel& earlier = {}) const {
     const ColumnMoments moments{examples.rows};
     const double strength = c ? static_cast<double>(*c) : 1 / moments.spread();
-    Result<AffineMap> scores =
-        LinearProblem<Loss>{examples, strength, moments}.solve(tolerance, max_steps, start);
-    SEMISUP_TRY(scores);
-    return LinearModel{std::move(*scores), examples.class_count == 2 ? 1.5F : 3.F};
+    SEMISUP_TRY(Problem::check(examples, strength, tolerance, max_steps));
+    const bool starts_in_dual = examples.rows.is_sparse() && earlier.scores.outputs == 0;
+    const AffineMap start =
+        starts_in_dual ? descend_svm_dual(examples, strength, tolerance) : earlier.scores;
+    return LinearModel{Problem{examples, strength, moments}.solve(tolerance, max_steps, start),
+                       examples.class_count == 2 ? 1.5F : 3.F};
   }
 };
 

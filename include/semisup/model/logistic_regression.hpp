@@ -35,21 +35,9 @@ struct LogisticRegression {
     }
   };
 
-  SEMISUP_ON_DEMAND
-  [[nodiscard]] Result<LinearModel> fit(const Examples& examples) const {
-    return fit_from(examples, nullptr);
-  }
-
-  SEMISUP_ON_DEMAND
+  template <class Problem = LinearProblem<Loss>>
   [[nodiscard]] Result<LinearModel> fit(const Examples& examples,
-                                        const LinearModel& earlier) const {
-    return fit_from(examples, &earlier.scores);
-  }
-
- private:
-  SEMISUP_ON_DEMAND
-  [[nodiscard]] Result<LinearModel> fit_from(const Examples& examples,
-                                             const AffineMap* start) const {
+                                        const LinearModel& earlier = {}) const {
     const ColumnMoments moments{examples.rows};
     // With two classes, the usual single weight vector is the difference of our two.
     const double binary = examples.class_count == 2 ? 0.5 : 1;
@@ -57,10 +45,9 @@ struct LogisticRegression {
         static_cast<double>(examples.rows.rows()) / static_cast<double>(examples.rows.columns());
     const double strength =
         binary * (c ? static_cast<double>(*c) : clamped(30 * depth, 3.0, 15.0) / moments.spread());
-    Result<AffineMap> scores =
-        LinearProblem<Loss>{examples, strength, moments}.solve(tolerance, max_steps, start);
-    SEMISUP_TRY(scores);
-    return LinearModel{std::move(*scores)};
+    SEMISUP_TRY(Problem::check(examples, strength, tolerance, max_steps));
+    return LinearModel{
+        Problem{examples, strength, moments}.solve(tolerance, max_steps, earlier.scores)};
   }
 };
 

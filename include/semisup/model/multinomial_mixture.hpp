@@ -55,20 +55,27 @@ struct MultinomialMixture {
     [[nodiscard]] Result<Components> estimate(const Matrix& weights) const {
       Components result{weighted_sums(features, weights, ranks)};
       Matrix& counts = result.log_likelihood.weights;
-      // The padding goes along, so that the loops vectorize.
       const Index words = features.columns();
-      auto shares = counts.topRows(words).array();
-      Eigen::RowVectorXd totals = Eigen::RowVectorXd::Zero(counts.cols());
-      for (Index word = 0; word < words; ++word) {
-        shares.row(word) += static_cast<float>(added[word]);
-        totals += counts.row(word).cast<double>();
-      }
-      shares.rowwise() *= totals.array().inverse().cast<float>().eval();
-      Eigen::Map<Eigen::ArrayXf> all{counts.data(), shares.size()};
-      all = all.log();
-      for (Index word = 0; word < words; ++word)
-        result.log_prior +=
-            added[word] * counts.row(word).head(weights.cols()).cast<double>().sum();
+      const Index width = counts.cols();
+      // The padding goes along, so that the loops vectorize.
+      const auto smooth = [&, this](Range some, Eigen::ArrayXd& totals) {
+        for (Index word = some.begin; word < some.end; ++word) {
+          Eigen::Map<Eigen::ArrayXf> own{row_of(counts, word), width};
+          own += static_cast<float>(added[word]);
+          totals += own.cast<double>();
+        }
+      };
+      const Eigen::ArrayXf scales =
+          sum_blocks<Eigen::ArrayXd>(words, Eigen::ArrayXd::Zero(width), smooth)
+              .inverse()
+              .template cast<float>();
+      result.log_prior = sum_blocks(words, 0.0, [&, this](Range some, double& log_prior) {
+        for (Index word = some.begin; word < some.end; ++word) {
+          Eigen::Map<Eigen::ArrayXf> own{row_of(counts, word), width};
+          own = (own * scales).log();
+          log_prior += added[word] * own.head(weights.cols()).cast<double>().sum();
+        }
+      });
       counts.row(words).setZero();
       return result;
     }

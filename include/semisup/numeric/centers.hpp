@@ -53,36 +53,56 @@ struct Centers {
   /// Each row's nearest center.
   [[nodiscard]] std::vector<int> assign(const Features& features) const {
     std::vector<int> nearest = filled(features.rows(), 0);
-    for_each_block(features.rows(), [&, this](Range rows) {
-      const Matrix scores = closeness.block(features, rows);
-      for (int row = 0; row < rows.size(); ++row) {
-        nearest[rows.begin + row] = best_of(row_of(scores, row));
-      }
-    });
+    for_each_block(
+        features.rows(),
+        [&, this](Range rows) {
+          const Matrix scores = closeness.block(features, rows);
+          for (int row = 0; row < rows.size(); ++row) {
+            nearest[rows.begin + row] = rank(row_of(scores, row)).nearest;
+          }
+        },
+        features.product_block());
     return nearest;
   }
 
-  /// The nearest center, from a padded row of closeness.
-  [[nodiscard]] int best_of(const float* scores) const {
-    // The padding wins if every score overflows.
-    return smaller(largest_at(scores, closeness.weights.cols()), count() - 1);
+  /// The centers `chosen`, in that order.
+  [[nodiscard]] Centers select(std::span<const int> chosen) const {
+    Centers part;
+    part.closeness = {closeness.inputs(), std::ssize(chosen)};
+    std::fill_n(part.closeness.bias(), part.closeness.weights.cols(), -largest_float);
+    for (Index column = 0; column <= closeness.inputs(); ++column) {
+      for (Index place = 0; const int center : chosen)
+        part.at(place++, column) = at(center, column);
+    }
+    return part;
   }
 
-  /// The argmax of whole registers. Places are floats, which are exact up to 2^24.
-  static int largest_at(const float* values, Index count) {
+  struct Ranking {
+    int nearest;
+    float best_score;
+    float second_score;
+  };
+
+  /// From a padded row of closeness.
+  [[nodiscard]] SEMISUP_INLINE Ranking rank(const float* scores) const {
     using namespace eigen;
-    Lanes best = load(values);
+    Lanes best = load(scores);
+    Lanes second = splat(-largest_float);
+    // Places are floats, which are exact up to 2^24.
     Lanes place = Eigen::internal::plset<Packet>(0);
     Lanes best_place = place;
-    for (Index first = lane_count; first < count; first += lane_count) {
-      const Lanes next = load(values + first);
+    for (Index first = lane_count; first < closeness.weights.cols(); first += lane_count) {
+      const Lanes next = load(scores + first);
       place += lane_count;
       best_place = next > best ? place : best_place;
+      second = maximum(second, minimum(best, next));
       best = maximum(best, next);
     }
-    const Lanes top = splat(Eigen::internal::predux_max<Packet>(best));
-    const Lanes places = best < top ? splat(largest_float) : best_place;
-    return static_cast<int>(Eigen::internal::predux_min<Packet>(places));
+    const float top = lane_maximum(best);
+    const float winner = lane_minimum(best < splat(top) ? splat(largest_float) : best_place);
+    // The padding wins if every score overflows.
+    return {smaller(static_cast<int>(winner), count() - 1), top,
+            lane_maximum(best_place == splat(winner) ? second : best)};
   }
 };
 

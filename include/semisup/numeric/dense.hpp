@@ -78,17 +78,19 @@ inline void add_transposed_product(const Matrix& left, Range rows, const Matrix&
   }
 }
 
+/// For rows that come in an order that the processor cannot guess. A cache line holds 16 floats.
+inline void prefetch_row(const Matrix& matrix, Index row) {
+  for (Index column = 0; column < smaller<Index>(matrix.cols() + 15, 128); column += 16)
+    eigen::prefetch(row_of(matrix, row), column);
+}
+
 inline Matrix picked_rows(const Matrix& matrix, std::span<const int> rows) {
   Matrix result = large_matrix(std::ssize(rows), matrix.cols());
   for_each_block(
       result.rows(),
       [&](Range part) {
         for (Index at = part.begin; at < part.end; ++at) {
-          // The processor cannot guess which row comes next. A cache line holds 16 floats.
-          const float* soon = row_of(matrix, rows[smaller(at + 8, part.end - 1)]);
-          for (Index column = 0; column < smaller<Index>(matrix.cols() + 15, 128); column += 16) {
-            eigen::prefetch(soon, column);
-          }
+          prefetch_row(matrix, rows[smaller(at + 8, part.end - 1)]);
           std::copy_n(row_of(matrix, rows[at]), matrix.cols(), row_of(result, at));
         }
       },
@@ -122,7 +124,7 @@ inline void softmax_padded(Matrix& scores, Index columns, float* log_sums) {
     Lanes top = load(values + last) + load(hiding);
     store(values + last, top);
     for (Index at = 0; at < last; at += lane_count) top = maximum(top, load(values + at));
-    log_sums[row] = Eigen::internal::predux_max<Packet>(top);
+    log_sums[row] = lane_maximum(top);
   }
   for (Index row = 0; row < scores.rows(); ++row) {
     for (float* at = row_of(scores, row); at != row_of(scores, row + 1); at += lane_count) {
@@ -136,7 +138,7 @@ inline void softmax_padded(Matrix& scores, Index columns, float* log_sums) {
     float* values = row_of(scores, row);
     Lanes sum = load(values + last);
     for (Index at = 0; at < last; at += lane_count) sum += load(values + at);
-    sums[row] = Eigen::internal::predux<Packet>(sum);
+    sums[row] = lane_sum(sum);
     const Lanes scale = splat(1 / sums[row]);
     for (Index at = 0; at <= last; at += lane_count) store(values + at, scale * load(values + at));
   }

@@ -130,6 +130,9 @@ class Features {
   /// How many rows a thread copies at a time.
   [[nodiscard]] Index block() const { return is_sparse() ? block_rows : rows_per_block(columns()); }
 
+  /// How many rows meet a wide factor at a time: enough to pay for reading it.
+  [[nodiscard]] Index product_block() const { return larger<Index>(block(), 96); }
+
   /// Each row times its factor.
   [[nodiscard]] Features scaled(std::span<const float> factors) const {
     const auto scale = [&, this](float* values, const auto& end_of) {
@@ -164,19 +167,23 @@ struct ColumnMoments {
   std::vector<double> mean;
   std::vector<double> variance;
 
-  explicit ColumnMoments(const Features& features)
-      : mean{filled(features.columns(), 0.0)}, variance{mean} {
-    for (Index row = 0; row < features.rows(); ++row) {
-      features.for_each_entry(
-          row, [sums = mean.data(), squares = variance.data()](int column, double value) {
-            sums[column] += value;
-            squares[column] += value * value;
-          });
-    }
+  explicit ColumnMoments(const Features& features) {
+    const Index width = features.columns();
+    const auto add = [&](Range rows, Eigen::ArrayXd& sums) {
+      for (Index row = rows.begin; row < rows.end; ++row) {
+        features.for_each_entry(
+            row, [plain = sums.data(), squares = sums.data() + width](int column, double value) {
+              plain[column] += value;
+              squares[column] += value * value;
+            });
+      }
+    };
+    const auto sums =
+        sum_blocks<Eigen::ArrayXd>(features.rows(), Eigen::ArrayXd::Zero(2 * width), add);
     const auto count = static_cast<double>(features.rows());
-    for (Index column = 0; column < features.columns(); ++column) {
-      mean[column] /= count;
-      variance[column] = larger(variance[column] / count - mean[column] * mean[column], 0.0);
+    for (Index column = 0; column < width; ++column) {
+      mean.push_back(sums[column] / count);
+      variance.push_back(larger(sums[width + column] / count - mean.back() * mean.back(), 0.0));
     }
   }
 

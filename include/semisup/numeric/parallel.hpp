@@ -45,26 +45,40 @@ void for_each_block(Index count, const Body& body, Index block = block_rows) {
   }
 }
 
+/// Among how many threads for_each_share() divides `count`.
+inline int share_count(Index count, Index block) {
+  return count > 2 * block ? ThreadScope::threads() : 1;
+}
+
+/// Calls `body(part, range)` for one run of whole blocks on each thread. Shares are fixed, so the
+/// same thread count gives the same bits.
+template <class Body>
+void for_each_share(Index count, Index block, const Body& body) {
+  const int parts = share_count(count, block);
+  if (parts == 1) return body(0, Range{0, count});
+  SEMISUP_OMP(parallel for schedule(static))
+  for (int part = 0; part < parts; ++part) body(part, eigen::Team{part, parts}.share(count, block));
+}
+
+/// Calls `body(range)` for the blocks of `whole` in order, on this thread.
+template <class Body>
+void in_blocks(Range whole, Index block, const Body& body) {
+  for (Index first = whole.begin; first < whole.end; first += block)
+    body(Range{first, smaller(first + block, whole.end)});
+}
+
 /// Calls `body(range, sum)` for blocks of [0, count), and adds up the threads' sums with `+=`.
-/// Shares are fixed, so the same thread count gives the same bits.
 template <class Sum, class Body>
 Sum sum_blocks(Index count, const Sum& zero, const Body& body, Index block = block_rows) {
-  if (count > 0 && count <= block) {
+  const auto sum_of = [&](Range share) {
     Sum sum = zero;
-    body(Range{0, count}, sum);
+    in_blocks(share, block, [&](Range range) { body(range, sum); });
     return sum;
-  }
-  const int parts = count > 2 * block ? ThreadScope::threads() : 1;
+  };
+  const int parts = share_count(count, block);
+  if (parts == 1) return sum_of({0, count});
   std::vector<Sum> sums(static_cast<std::size_t>(parts));
-  SEMISUP_OMP(parallel for schedule(static) if (parts > 1))
-  for (int part = 0; part < parts; ++part) {
-    const Range share = eigen::Team{part, parts}.share(count, block);
-    Sum sum = zero;
-    for (Index first = share.begin; first < share.end; first += block) {
-      body(Range{first, smaller(first + block, share.end)}, sum);
-    }
-    sums.data()[part] = std::move(sum);
-  }
+  for_each_share(count, block, [&](int part, Range share) { sums.data()[part] = sum_of(share); });
   for (std::size_t part = 1; part < sums.size(); ++part) sums[0] += sums[part];
   return std::move(sums[0]);
 }

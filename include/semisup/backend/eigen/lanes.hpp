@@ -38,6 +38,15 @@ SEMISUP_INLINE Lanes scale_add(float a, Lanes b, Lanes c) { return mul_add(splat
 
 /// NaN in `a` comes through.
 SEMISUP_INLINE Lanes maximum(Lanes a, Lanes b) { return Eigen::internal::pmax<Packet>(a, b); }
+SEMISUP_INLINE Lanes minimum(Lanes a, Lanes b) { return Eigen::internal::pmin<Packet>(a, b); }
+SEMISUP_INLINE Lanes magnitude(Lanes a) { return Eigen::internal::pabs<Packet>(a); }
+
+SEMISUP_INLINE float lane_sum(Lanes a) { return Eigen::internal::predux<Packet>(a); }
+SEMISUP_INLINE float lane_maximum(Lanes a) { return Eigen::internal::predux_max<Packet>(a); }
+SEMISUP_INLINE float lane_minimum(Lanes a) { return Eigen::internal::predux_min<Packet>(a); }
+SEMISUP_INLINE bool any_negative(Lanes a) {
+  return Eigen::internal::predux_any<Packet>(Eigen::internal::pcmp_lt<Packet>(a, Lanes{}));
+}
 
 /// Stores the first `count` lanes, or all of them if there are fewer.
 SEMISUP_INLINE void store(float* to, Lanes value, int count) {

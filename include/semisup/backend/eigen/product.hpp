@@ -43,63 +43,135 @@ struct Product {
 
 namespace detail {
 
-/// Rows from `row` on, of a product that has at most Vectors registers of columns.
-template <int Rows, int Vectors>
-SEMISUP_INLINE void multiply_tile(const Product& p, int row) {
-  const float* left[Rows];
-  Lanes sums[Rows][Vectors];
-  SEMISUP_UNROLL
-  for (int r = 0; r < Rows; ++r) {
-    left[r] = p.left + p.left_rows[smaller(row + r, p.rows - 1)];
-    SEMISUP_UNROLL
-    for (int v = 0; v < Vectors; ++v) sums[r][v] = Lanes{};
+/// Sums for Rows rows of a product that has at most Vectors registers of columns. A whole tile has
+/// no row or column past the product's end, and so needs few instructions beside its arithmetic.
+template <int Rows, int Vectors, bool Whole>
+class Tile {
+ public:
+  SEMISUP_INLINE static void multiply(const Product& p, int row) {
+    Tile tile{p, row};
+    if (const int* offset = p.left_depth.table; offset != nullptr) {
+      for (const int* end = offset + p.depth; offset != end; ++offset) tile.add(p, *offset);
+    } else if (Whole && p.left_depth.stride == 1) {
+      tile.add_lines(p);
+    } else {
+      const Index end = p.depth * p.left_depth.stride;
+      for (Index at = 0; at != end; at += p.left_depth.stride) tile.add(p, at);
+    }
+    Whole ? tile.write_whole(p, row) : tile.write(p, row);
   }
-  const float* right = p.right;
-  const auto add_outer_product = [&](Index offset) __attribute__((always_inline)) {
-    Lanes factors[Vectors];
-    SEMISUP_UNROLL
-    for (int v = 0; v < Vectors; ++v) factors[v] = load(right + v * lane_count);
+
+ private:
+  SEMISUP_INLINE Tile(const Product& p, int row) : right_{p.right} {
     SEMISUP_UNROLL
     for (int r = 0; r < Rows; ++r) {
-      const Lanes value = splat(left[r][offset]);
+      left_[r] = p.left + p.left_rows[Whole ? row + r : smaller(row + r, p.rows - 1)];
       SEMISUP_UNROLL
-      for (int v = 0; v < Vectors; ++v) sums[r][v] = mul_add(value, factors[v], sums[r][v]);
+      for (int v = 0; v < Vectors; ++v) sums_[r][v] = Lanes{};
     }
-    right += p.right_stride;
-  };
-  if (const int* offset = p.left_depth.table; offset != nullptr) {
-    for (const int* end = offset + p.depth; offset != end; ++offset) add_outer_product(*offset);
-  } else {
-    const Index end = p.depth * p.left_depth.stride;
-    for (Index at = 0; at != end; at += p.left_depth.stride) add_outer_product(at);
   }
-  SEMISUP_UNROLL
-  for (int r = 0; r < Rows; ++r) {
-    if (row + r >= p.rows) break;
-    const Index offset = p.out_rows[row + r];
-    if (p.start != nullptr) {
-      const float* start = p.start + (p.start_is_one_row ? 0 : offset);
+
+  /// Adds one outer product.
+  SEMISUP_INLINE void add(const Product& p, Index offset) {
+    Lanes factors[Vectors];
+    SEMISUP_UNROLL
+    for (int v = 0; v < Vectors; ++v) factors[v] = load(right_ + v * lane_count);
+    SEMISUP_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      const Lanes value = splat(left_[r][offset]);
       SEMISUP_UNROLL
-      for (int v = 0; v < Vectors; ++v) sums[r][v] += load(start + v * lane_count);
+      for (int v = 0; v < Vectors; ++v) sums_[r][v] = mul_add(value, factors[v], sums_[r][v]);
     }
-    float* out = p.out + offset;
+    right_ += p.right_stride;
+  }
+
+  /// Goes along the rows a cache line at a time, and fetches ahead: further along if they are
+  /// long, else into the next tile's.
+  SEMISUP_INLINE void add_lines(const Product& p) {
+    const Index ahead = p.depth > slice_limit ? 128 : Rows * p.left_rows.stride;
+    Index at = 0;
+    for (; at + 16 <= p.depth; at += 16) {
+      SEMISUP_UNROLL
+      for (int r = 0; r < Rows; ++r) prefetch(left_[r], ahead + at);
+      SEMISUP_UNROLL_BY(4)
+      for (Index k = at; k < at + 16; ++k) add(p, k);
+    }
+    for (; at < p.depth; ++at) add(p, at);
+  }
+
+  SEMISUP_INLINE void write_whole(const Product& p, int row) {
+    const Index stride = p.out_rows.stride;
+    if (p.start != nullptr) {
+      const Index step = p.start_is_one_row ? 0 : stride;
+      const float* start = p.start + row * step;
+      SEMISUP_UNROLL
+      for (int r = 0; r < Rows; ++r, start += step) add_row(r, start);
+    }
+    float* out = p.out + row * stride;
+    SEMISUP_UNROLL
+    for (int r = 0; r < Rows; ++r, out += stride) store_row(r, out, Vectors * lane_count);
+  }
+
+  SEMISUP_INLINE void write(const Product& p, int row) {
+    SEMISUP_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      if (row + r >= p.rows) break;
+      const Index offset = p.out_rows[row + r];
+      if (p.start != nullptr) add_row(r, p.start + (p.start_is_one_row ? 0 : offset));
+      store_row(r, p.out + offset, p.columns);
+    }
+  }
+
+  SEMISUP_INLINE void add_row(int r, const float* start) {
+    SEMISUP_UNROLL
+    for (int v = 0; v < Vectors; ++v) sums_[r][v] += load(start + v * lane_count);
+  }
+
+  SEMISUP_INLINE void store_row(int r, float* out, int columns) const {
     constexpr int last = Vectors - 1;
     SEMISUP_UNROLL
-    for (int v = 0; v < last; ++v) store(out + v * lane_count, sums[r][v]);
-    store(out + last * lane_count, sums[r][last], p.columns - last * lane_count);
+    for (int v = 0; v < last; ++v) store(out + v * lane_count, sums_[r][v]);
+    store(out + last * lane_count, sums_[r][last], columns - last * lane_count);
   }
+
+  const float* left_[Rows];
+  const float* right_;
+  Lanes sums_[Rows][Vectors];
+};
+
+template <int Vectors>
+inline constexpr int tall_rows = Vectors == 1 ? 9 : (Vectors * 8 <= register_count / 2 ? 8 : 6);
+
+// These take a copy, which stores cannot alias.
+template <int Vectors>
+SEMISUP_NOINLINE void multiply_whole_tiles(const Product p, int rows) {
+  for (int row = 0; row < rows; row += tall_rows<Vectors>)
+    Tile<tall_rows<Vectors>, Vectors, true>::multiply(p, row);
 }
 
-// Takes a copy, which stores cannot alias.
 template <int Vectors>
-__attribute__((noinline)) void multiply_panel(const Product p) {
-  constexpr int tall = Vectors == 1 ? 9 : (Vectors * 8 <= register_count / 2 ? 8 : 6);
+SEMISUP_NOINLINE void multiply_any_tiles(const Product p, int row) {
+  constexpr int tall = tall_rows<Vectors>;
   constexpr int flat = 4;
   // Two flat tiles waste less than a tall one followed by a nearly empty one.
   const auto suits_tall = [](int left) { return left > 2 * flat || (left > flat && left <= tall); };
-  int row = 0;
-  for (; suits_tall(p.rows - row); row += tall) multiply_tile<tall, Vectors>(p, row);
-  for (; row < p.rows; row += flat) multiply_tile<flat, Vectors>(p, row);
+  for (; suits_tall(p.rows - row); row += tall) Tile<tall, Vectors, false>::multiply(p, row);
+  for (; row < p.rows; row += flat) Tile<flat, Vectors, false>::multiply(p, row);
+}
+
+template <int Vectors>
+void multiply_panel(const Product& p) {
+  constexpr int tall = tall_rows<Vectors>;
+  int done = 0;
+  // A processor with no SIMD has little room for code.
+  if constexpr (lane_count > 1) {
+    if (p.columns == Vectors * lane_count && p.out_rows.table == nullptr && p.rows >= tall) {
+      const int rest = p.rows % tall;
+      done = p.rows - rest - (rest > 0 && rest + tall <= 8 ? tall : 0);
+      multiply_whole_tiles<Vectors>(p, done);
+    }
+  }
+  if (done < p.rows) multiply_any_tiles<Vectors>(p, done);
 }
 
 template <int Vectors = panel_vectors>
@@ -133,7 +205,10 @@ inline void multiply(const Product& whole) {
                        whole.left_depth.table == nullptr && whole.left_depth.stride == 1;
   const int slice = ceil_div(whole.depth, streams ? 1 : ceil_div(whole.depth, slice_limit));
   // Rows of `right` that lie a multiple of 512 bytes apart share a few of the cache's sets.
-  const bool crowded = lane_count > 1 && whole.right_stride % 128 == 0 && whole.rows >= 24;
+  const bool crowded = whole.right_stride % 128 == 0 && whole.rows >= 24;
+  // A deep panel that is spread out overflows the cache too.
+  const bool spread =
+      whole.right_stride > panel_width && whole.depth > slice_limit && whole.rows >= 48;
   for (int done = 0; done < whole.depth; done += slice) {
     for (int column = 0; column < whole.columns; column += panel_width) {
       Product part = whole;
@@ -152,7 +227,7 @@ inline void multiply(const Product& whole) {
       } else if (part.start != nullptr) {
         part.start += column;
       }
-      if (crowded && part.columns == panel_width) {
+      if (lane_count > 1 && (crowded || spread) && part.columns == panel_width) {
         detail::multiply_packed(part);
       } else {
         detail::multiply_narrowest(part);
