@@ -19,6 +19,7 @@ if host_machine.system() == 'none'
 endif
 
 # For the readers in semisup/io/.
+isal = dependency('libisal', required: false, disabler: true)
 zlib = dependency('zlib', required: false, disabler: true)
 utf8proc = dependency('libutf8proc', required: false, disabler: true)
 iconv = dependency('iconv', required: false, disabler: true)
@@ -26,10 +27,9 @@ iconv = dependency('iconv', required: false, disabler: true)
 has_fast_float = meson.get_compiler('cpp').has_header('fast_float/fast_float.h')
 fast_float = has_fast_float ? [] : dependency('fast_float', required: false, disabler: true)
 stb = dependency('stb', required: false, disabler: true, include_type: 'system')
-matio = dependency('matio', required: false, disabler: true, include_type: 'system')
 json = dependency('nlohmann_json', required: false, disabler: true, include_type: 'system')
 semisup_io_dep = declare_dependency(
-  dependencies: [semisup_dep, zlib, utf8proc, iconv, fast_float, stb, matio, json])
+  dependencies: [semisup_dep, isal, zlib, utf8proc, iconv, fast_float, stb, json])
 
 cpp = meson.get_compiler('cpp')
 is_native = get_option('native') and not meson.is_subproject() and not meson.is_cross_build()

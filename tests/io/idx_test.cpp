@@ -25,6 +25,21 @@ BOOST_AUTO_TEST_CASE(plain_and_gzipped_files_read_alike) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_gzip_member_may_start_across_two_reads) {
+  constexpr std::size_t read_bytes = 1U << 16U;
+  // The flag 8 says that a name follows the first ten bytes.
+  const auto named = [&](const std::string& bytes, std::size_t letters) {
+    std::string packed = gzipped(bytes).insert(10, std::string(letters, 'n') + '\0');
+    packed[3] = 8;
+    return packed;
+  };
+  const std::size_t least = named(images.substr(0, 9), 0).size();
+  for (std::size_t end = read_bytes - 16; end < read_bytes + 16; ++end) {
+    const std::string bytes = named(images.substr(0, 9), end - least) + named(images.substr(9), 4);
+    BOOST_TEST(equal(required(read(bytes + "ignored")).pixels, {126, 127, 128, 129, 130, 131}));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_dimensions_give_the_shape) {
   BOOST_TEST((required(read(idx_bytes({2, 300}, 600))).shape == Shape{1, 1, 300}));
   BOOST_TEST((required(read(idx_bytes({2, 3, 4}, 24))).shape == Shape{3, 4, 1}));

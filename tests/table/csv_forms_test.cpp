@@ -95,6 +95,44 @@ BOOST_AUTO_TEST_CASE(a_line_end_may_lie_across_two_reads) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_quoted_cell_may_lie_across_parts) {
+  const std::string name = "a,\"\n\n" + std::string(99, 'b') + "\n\",c";
+  const std::string row = "5\" nail, \"a,\"\"\n\n" + std::string(99, 'b') + "\n\"\",c\" ,1.5,p\n";
+  std::string bytes = "note,name,x,label\n";
+  for (int count = 0; count < 3000; ++count) bytes += row;
+  const TableOptions options{.id = "name", .ignore{"note"}};
+  BOOST_TEST(std::ranges::count(required(read(bytes, options)).ids, name) == 3000);
+  BOOST_TEST(refuses_file(read(bytes + "a,\"b\nc", options), "line 12002: a quote opens"));
+  BOOST_TEST(refuses_file(read(bytes + "a,\"b\n\xE9\",1,p", {.encoding = "ascii"}),
+                          "line 12003: the text"));
+}
+
+BOOST_AUTO_TEST_CASE(a_large_file_keeps_its_order_and_its_first_error) {
+  constexpr int rows = 4000;
+  std::string bytes = "x,note,label\n";
+  for (int row = 0; row < rows; ++row) {
+    bytes += std::to_string(2 * row) + "," + std::string(150, 'n') + ",a\n";
+  }
+  const Table table = required(read(bytes));
+  const Eigen::VectorXf expected = Eigen::VectorXf::LinSpaced(rows, 0, 2 * (rows - 1));
+  BOOST_TEST((dense(table).col(0) == expected));
+  BOOST_TEST((dense(required(read_like(bytes, table))).col(0) == expected));
+  bytes[bytes.find("\n3000,") + 5] = ' ';
+  BOOST_TEST(refuses_file(read(bytes + "1\n"), "line 1502: the row has 2 cells"));
+}
+
+BOOST_AUTO_TEST_CASE(short_numbers_round_as_long_ones_do) {
+  for (const char* text : {"7", "07", "255", "-0", "-12", "0.3", "5.", "-.5", "1e2", "+3",
+                           "0.1234567890123", "999999999999999", "9007199254740993"}) {
+    BOOST_TEST(std::bit_cast<std::uint64_t>(detail::number_or_nan(text)) ==
+                   std::bit_cast<std::uint64_t>(std::strtod(text, nullptr)),
+               text);
+  }
+  for (const char* text : {"", "-", ".", "1.2.3", "1-2", "1,5", "--1"}) {
+    BOOST_TEST(std::isnan(detail::number_or_nan(text)), text);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(real_tables_are_read, *needs_real_data("mfeat.csv")) {
   const Table digits = required(read_table(real_data("digits.csv"), {.target = "digit"}));
   BOOST_TEST(digits.samples().rows == 1797);

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "npy_bytes.hpp"
 #include "tables.hpp"
 
@@ -59,6 +61,31 @@ BOOST_AUTO_TEST_CASE(later_rows_use_the_training_means_and_origins) {
   BOOST_TEST(shown(more) == "1 3 -> _");
   BOOST_TEST(notes(more, "mean for 1 NaN"));
   BOOST_TEST(refuses_file(read_like(three_rows, table), "has 1 value, but in training it had 2"));
+}
+
+BOOST_AUTO_TEST_CASE(blocks_may_end_inside_a_row_or_a_column) {
+  constexpr Index rows = 21;
+  constexpr Index columns = 1601;
+  std::vector<double> values(rows * columns);
+  std::ranges::iota(values, 0);
+  values.back() = NAN;
+  const std::string labels = npy_bytes<int>("<i4", "(21,)", std::vector<int>(rows));
+  for (const bool by_column : {false, true}) {
+    const auto read_values = [&] {
+      return read_with(npy_bytes<double>("<f8", "(21, 1601)", values, by_column ? "True" : "False"),
+                       labels);
+    };
+    const Matrix got = dense(required(read_values()));
+    Matrix expected = Matrix::NullaryExpr(rows, columns, [&](Index row, Index column) {
+      return static_cast<float>(by_column ? column * rows + row : row * columns + column);
+    });
+    expected(rows - 1, columns - 1) = expected.col(columns - 1).head(rows - 1).mean();
+    BOOST_TEST((got == expected));
+    const double before = std::exchange(values[33'000], 1e31);
+    BOOST_TEST(
+        refuses_file(read_values(), by_column ? "row 9, column 1571 is" : "row 20, column 980 is"));
+    values[33'000] = before;
+  }
 }
 
 BOOST_AUTO_TEST_CASE(faults_and_lying_headers_are_named) {

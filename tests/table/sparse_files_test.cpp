@@ -65,6 +65,23 @@ BOOST_AUTO_TEST_CASE(matrix_market_faults_are_named) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_large_matrix_market_file_is_read_in_order) {
+  std::string entries;
+  for (int entry = 0; entry < 3000; ++entry) {
+    entries += "3 " + std::to_string(3 - entry % 3) + " 1\n%" + std::string(150, ' ') + "\n";
+  }
+  const auto read_with = [&](const std::string& count, const std::string& last) {
+    return read_matrix_market(
+        write("g.mtx", banner + "real general\n3 3 " + count + "\n" + entries + last));
+  };
+  const SparseMatrix matrix = required(read_with("3001", "1.0\t2 5"));
+  BOOST_TEST(shown(Matrix{matrix}) == "0 5 0 | 0 0 0 | 1000 1000 1000");
+  BOOST_TEST(equal(std::vector(matrix.innerIndexPtr(), matrix.innerIndexPtr() + matrix.nonZeros()),
+                   {1, 0, 1, 2}));
+  BOOST_TEST(refuses_file(read_with("3001", "1 2"), "line 6003: expected a row"));
+  BOOST_TEST(refuses_file(read_with("2000", "1 2"), "line 4003: there are more entries"));
+}
+
 BOOST_AUTO_TEST_CASE(row_lists_are_checked_line_by_line) {
   const auto rows = [&](const std::string& bytes) {
     return read_row_list(write("rows.txt", bytes), 10);

@@ -1,3 +1,5 @@
+#include <matio.h>
+
 #include <semisup/io/data_kind.hpp>
 #include <semisup/io/svhn.hpp>
 
@@ -38,6 +40,27 @@ BOOST_AUTO_TEST_CASE(pixels_are_reordered_and_ten_is_zero) {
   const Images test = set.test.value_or(Images{});
   BOOST_TEST(equal(test.labels, {1, 2}));
   BOOST_TEST((test.pixels == set.train.pixels));
+}
+
+BOOST_AUTO_TEST_CASE(other_variables_are_skipped_and_labels_may_be_bytes) {
+  for (const auto compression : {MAT_COMPRESSION_ZLIB, MAT_COMPRESSION_NONE}) {
+    std::vector<std::uint8_t> values(3072, 7);
+    std::array<std::size_t, 3> x_sizes{32, 32, 3};
+    std::array<std::size_t, 2> one{1, 1};
+    std::array<std::size_t, 2> text{1, 11};
+    mat_t* file = Mat_CreateVer((folder / "a.mat").c_str(), nullptr, MAT_FT_MAT5);
+    for (matvar_t* variable :
+         {Mat_VarCreate("a_long_name", MAT_C_CHAR, MAT_T_UINT8, 2, text.data(), values.data(), 0),
+          Mat_VarCreate("X", MAT_C_UINT8, MAT_T_UINT8, 3, x_sizes.data(), values.data(), 0),
+          Mat_VarCreate("y", MAT_C_DOUBLE, MAT_T_UINT8, 2, one.data(), values.data(), 0)}) {
+      Mat_VarWrite(file, variable, compression);
+      Mat_VarFree(variable);
+    }
+    Mat_Close(file);
+    const Images images = required(read_svhn(folder / "a.mat"));
+    BOOST_TEST(equal(images.labels, {7}));
+    BOOST_TEST((images.pixels == values));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(faults_and_lying_headers_are_named) {

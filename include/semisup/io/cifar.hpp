@@ -11,6 +11,12 @@ inline Result<Images> read_cifar10(std::span<const std::filesystem::path> batche
   constexpr auto plane = static_cast<std::size_t>(shape.pixels());
   constexpr std::size_t record_bytes = 1 + 3 * plane;
   Images images{shape};
+  std::uint64_t file_bytes = 0;
+  for (const std::filesystem::path& path : batches) {
+    std::error_code failure;
+    if (const std::uint64_t bytes = file_size(path, failure); !failure) file_bytes += bytes;
+  }
+  images.pixels.reserve(smaller(file_bytes, max_image_bytes));
   for (const std::filesystem::path& path : batches) {
     Result<InputFile> file = InputFile::open(path);
     SEMISUP_TRY(file);

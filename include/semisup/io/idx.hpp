@@ -2,6 +2,7 @@
 
 #include <semisup/io/images.hpp>
 #include <semisup/io/input_file.hpp>
+#include <semisup/io/number_type.hpp>
 
 // The format of MNIST and its relatives: two zero bytes, a type, a count of dimensions, the sizes
 // as big-endian 32-bit numbers, then the values.
@@ -29,8 +30,7 @@ inline Result<std::vector<int>> read_idx_sizes(InputFile& file) {
   std::vector<int> sizes;
   std::uint64_t total = 1;
   for (std::size_t at = 4; at < header.size(); at += 4) {
-    std::uint64_t size = 0;
-    for (std::size_t k = 0; k < 4; ++k) size = size << 8U | header[at + k];
+    const std::uint64_t size = load<std::uint32_t, std::endian::big>(&header[at]);
     if (size == 0) return file.error("holds no values");
     if (size > INT32_MAX / 2 || size > max_image_bytes / total) {
       return file.error("claims more than the limit of 16 GiB or 2^30 rows");
@@ -53,7 +53,7 @@ inline Result<IdxArray> read_idx_array(const std::filesystem::path& path, std::s
   std::uint64_t total = 1;
   for (const int size : *sizes) total *= static_cast<std::uint64_t>(size);
   IdxArray array{*sizes, {}};
-  // Reading past the end also makes zlib check the stream's checksum.
+  // Reading past the end also checks a gzipped file's checksum.
   SEMISUP_TRY(file->append_to(array.values, total + 1));
   if (array.values.size() < total) {
     return file->error("is cut off, with ", array.values.size(), " of ", total, " values");

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <semisup/core/sparse.hpp>
+#include <semisup/io/pipeline.hpp>
+#include <semisup/io/sparse_entries.hpp>
 #include <semisup/io/text/numbers.hpp>
 #include <semisup/io/text/text_file.hpp>
 
@@ -62,6 +63,40 @@ inline Result<MatrixMarketHeader> read_matrix_market_header(TextFile& file) {
   return header;
 }
 
+/// The entries in one part of the file.
+struct MatrixMarketPart {
+  TextFile text{};
+  Triplets triplets{};
+  /// The line of each entry, and of the one that `status` refuses.
+  std::vector<std::int64_t> lines{};
+  Status status{};
+
+  Status parse(const MatrixMarketHeader& header) {
+    triplets.clear();
+    lines.clear();
+    for (std::string_view line; next_matrix_market_line(text, line);) {
+      lines.push_back(text.line());
+      const double row = take_whole_number(line);
+      const double column = take_whole_number(line);
+      const double value = header.is_pattern ? 1 : number_or_nan(trimmed(std::exchange(line, {})));
+      if (std::isnan(row) || std::isnan(column) || std::isnan(value) || !line.empty()) {
+        return text.error("expected a row, a column and ", header.is_pattern ? "no" : "a",
+                          " value");
+      }
+      const auto from = static_cast<Index>(row) - 1;
+      const auto to = static_cast<Index>(column) - 1;
+      if (from < 0 || from >= header.rows || to < 0 || to >= header.columns) {
+        return text.error("row ", from + 1, ", column ", to + 1, " is outside the ", header.rows,
+                          " x ", header.columns, " matrix, which counts from 1");
+      }
+      if (!is_usable(value)) return text.error("the value is infinite or beyond 1e30");
+      triplets.emplace_back(from, to, value);
+      if (header.is_symmetric && from != to) triplets.emplace_back(to, from, value);
+    }
+    return text.status();
+  }
+};
+
 }  // namespace detail
 
 /// Reads a Matrix Market coordinate file, gzipped or not. A symmetric matrix gets both triangles.
@@ -72,36 +107,30 @@ inline Result<SparseMatrix> read_matrix_market(const std::filesystem::path& path
   SEMISUP_TRY(file);
   const Result<MatrixMarketHeader> header = read_matrix_market_header(*file);
   SEMISUP_TRY(header);
-  std::vector<Eigen::Triplet<float>> triplets;
+  Triplets triplets;
+  // An entry takes at least four bytes of the file.
+  triplets.reserve(smaller<std::uint64_t>(header->entries, file->file_bytes() / 4) *
+                   (header->is_symmetric ? 2 : 1));
   std::int64_t entries = 0;
-  for (std::string_view line; next_matrix_market_line(*file, line); ++entries) {
-    if (entries == header->entries)
-      return file->error("there are more entries than the header's ", entries);
-    const auto row = whole_number(take_token(line));
-    const auto column = whole_number(take_token(line));
-    const auto value = header->is_pattern ? 1.0 : plain_number(take_token(line));
-    if (!row || !column || !value || !line.empty()) {
-      return file->error("expected a row, a column and ", header->is_pattern ? "no" : "a",
-                         " value");
-    }
-    if (*row < 1 || *row > header->rows || *column < 1 || *column > header->columns) {
-      return file->error("row ", *row, ", column ", *column, " is outside the ", header->rows,
-                         " x ", header->columns, " matrix, which counts from 1");
-    }
-    if (!is_usable(*value)) return file->error("the value is infinite or beyond 1e30");
-    const auto from = static_cast<int>(*row - 1);
-    const auto to = static_cast<int>(*column - 1);
-    triplets.emplace_back(from, to, static_cast<float>(*value));
-    if (header->is_symmetric && from != to)
-      triplets.emplace_back(to, from, static_cast<float>(*value));
-  }
-  SEMISUP_TRY(file->status());
+  SEMISUP_TRY(run_pipeline<MatrixMarketPart>(
+      file->file_bytes(), [&](MatrixMarketPart& part) { return file->cut_part(part.text); },
+      [&](MatrixMarketPart& part) { part.status = part.parse(*header); },
+      [&](const MatrixMarketPart& part) -> Status {
+        if (const auto room = static_cast<std::size_t>(header->entries - entries);
+            part.lines.size() > room) {
+          return file_error(path, part.lines[room], "there are more entries than the header's ",
+                            header->entries);
+        }
+        entries += std::ssize(part.lines);
+        triplets.insert(triplets.end(), part.triplets.begin(), part.triplets.end());
+        return part.status;
+      }));
   if (entries < header->entries) {
     return file->error("the file is cut off after ", entries, " of ", header->entries, " entries");
   }
   Result<SparseMatrix> matrix;
   matrix->resize(header->rows, header->columns);
-  matrix->setFromTriplets(triplets.begin(), triplets.end());
+  fill_from_triplets(triplets, *matrix);
   if (header->is_pattern) matrix->coeffs().setOnes();
   return matrix;
 }

@@ -32,7 +32,8 @@ class Picture {
   /// Stretches it to `shape`, which has 1 or 3 channels. What is transparent becomes white.
   Status decode(Shape shape, std::uint8_t* out) const {
     // A PNG can name a transparent color without having an alpha channel.
-    const bool has_alpha = is_png();
+    const bool has_alpha =
+        is_png() && (channels_ % 2 == 0 || as_text(bytes_).find("tRNS") != std::string_view::npos);
     int width = 0;
     int height = 0;
     const std::unique_ptr<std::uint8_t, void (*)(void*)> pixels{

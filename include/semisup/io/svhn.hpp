@@ -1,17 +1,12 @@
 #pragma once
 
-#include <matio.h>
-
 #include <semisup/io/image_set.hpp>
-#include <semisup/io/limits.hpp>
-#include <semisup/io/mat_check.hpp>
+#include <semisup/io/mat_file.hpp>
 
 // SVHN's cropped digits: a MATLAB file in which X is 32 x 32 x 3 x N bytes and y is N labels.
 namespace semisup {
 
 namespace detail {
-
-using MatVariable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
 
 inline constexpr Shape svhn_shape{32, 32, 3};
 
@@ -26,53 +21,38 @@ inline void reorder_svhn_image(std::span<std::uint8_t> image) {
   }
 }
 
-/// Only the header of X has been read so far.
-inline Result<std::size_t> count_svhn_images(const std::filesystem::path& path, const matvar_t& x,
-                                             std::uint64_t most_bytes) {
-  if (x.class_type != MAT_C_UINT8 || x.isComplex != 0 || x.dims == nullptr || x.rank < 3 ||
-      x.rank > 4 || x.dims[0] != 32 || x.dims[1] != 32 || x.dims[2] != 3) {
+inline Result<std::size_t> count_svhn_images(const std::filesystem::path& path, const MatArray& x) {
+  const std::vector<std::uint32_t>& sizes = x.sizes;
+  if (!x.is_uint8 || sizes.size() < 3 || sizes.size() > 4 || sizes[0] != 32 || sizes[1] != 32 ||
+      sizes[2] != 3) {
     return file_error(path, 0, "X must be 32 x 32 x 3 x N unsigned bytes, as in SVHN");
   }
-  const std::size_t rows = x.rank == 4 ? x.dims[3] : 1;
+  const std::size_t rows = sizes.size() == 4 ? sizes[3] : 1;
   if (rows == 0) return file_error(path, 0, "X holds no images");
-
-  if (rows > smaller<std::uint64_t>(most_bytes, INT32_MAX) / svhn_shape.size()) {
+  if (rows > x.values.size() / svhn_shape.size()) {
     return file_error(path, 0, "X claims ", rows,
                       " images, more than the file can hold or than the limit of 2 GiB");
   }
   return rows;
 }
 
-template <class Stored>
-bool read_mat_values(mat_t* file, matvar_t& variable, std::vector<int>& values) {
-  std::vector<Stored> stored(values.size());
-  if (Mat_VarReadDataLinear(file, &variable, stored.data(), 0, 1,
-                            static_cast<int>(stored.size())) != 0)
-    return false;
-  std::ranges::transform(stored, values.begin(), [](Stored value) {
-    const auto wide = static_cast<double>(value);
-    return wide >= 0 && wide <= 10 && wide == std::floor(wide) ? static_cast<int>(wide) : -1;
-  });
-  return true;
-}
-
-inline Result<std::vector<int>> read_svhn_labels(const std::filesystem::path& path, mat_t* file,
-                                                 matvar_t& y, std::size_t rows) {
-  if (y.isComplex != 0 || y.dims == nullptr || y.rank != 2 || smaller(y.dims[0], y.dims[1]) != 1 ||
-      larger(y.dims[0], y.dims[1]) != rows) {
+inline Result<std::vector<int>> read_svhn_labels(const std::filesystem::path& path,
+                                                 const MatArray& y, std::size_t rows) {
+  if (y.sizes.size() != 2 || std::ranges::min(y.sizes) != 1 || std::ranges::max(y.sizes) != rows) {
     return file_error(path, 0, "y must hold one label for each of the ", rows, " images");
   }
-  std::vector<int> labels(rows);
-  const bool is_read =
-      (y.class_type == MAT_C_DOUBLE && read_mat_values<double>(file, y, labels)) ||
-      (y.class_type == MAT_C_UINT8 && read_mat_values<std::uint8_t>(file, y, labels)) ||
-      (y.class_type == MAT_C_INT32 && read_mat_values<std::int32_t>(file, y, labels)) ||
-      (y.class_type == MAT_C_INT64 && read_mat_values<std::int64_t>(file, y, labels));
-  if (!is_read) return file_error(path, 0, "y is damaged, or is not double, uint8, int32 or int64");
-  if (const auto bad = std::ranges::find(labels, -1); bad != labels.end()) {
-    return file_error(path, 0, "the label of row ", bad - labels.begin(), " is not one of 0 to 10");
+  if (!y.is_real || y.values.size() != rows * y.type.bytes) {
+    return file_error(path, 0, "y is damaged, or does not hold real numbers");
   }
-  std::ranges::replace(labels, 10, 0);
+  std::vector<double> numbers;
+  y.type.convert(y.values, numbers);
+  std::vector<int> labels;
+  for (const double number : numbers) {
+    if (!(number >= 0 && number <= 10) || number != std::floor(number)) {
+      return file_error(path, 0, "the label of row ", labels.size(), " is not one of 0 to 10");
+    }
+    labels.push_back(static_cast<int>(number) % 10);
+  }
   return labels;
 }
 
@@ -82,26 +62,20 @@ inline Result<std::vector<int>> read_svhn_labels(const std::filesystem::path& pa
 inline Result<Images> read_svhn(const std::filesystem::path& path) {
   using namespace detail;
   SEMISUP_TRY(check_is_rereadable(path));
-  const Result<std::uint64_t> most_bytes = check_mat_file(path);
-  SEMISUP_TRY(most_bytes);
-  const std::unique_ptr<mat_t, int (*)(mat_t*)> file{Mat_Open(path.c_str(), MAT_ACC_RDONLY),
-                                                     &Mat_Close};
-  if (!file) return file_error(path, 0, "matio cannot open the file; is it gzipped?");
-  const MatVariable x{Mat_VarReadInfo(file.get(), "X"), &Mat_VarFree};
-  const MatVariable y{Mat_VarReadInfo(file.get(), "y"), &Mat_VarFree};
-  if (!x || !y)
+  static constexpr std::array<std::string_view, 2> names{"X", "y"};
+  Result<MatArrays> arrays = read_mat_file(path, names);
+  SEMISUP_TRY(arrays);
+  if (arrays->size() < names.size()) {
     return file_error(path, 0, "the file is cut off, or lacks SVHN's variables X and y");
-  const Result<std::size_t> rows = count_svhn_images(path, *x, *most_bytes);
+  }
+  MatArray& x = (*arrays)["X"];
+  const Result<std::size_t> rows = count_svhn_images(path, x);
   SEMISUP_TRY(rows);
-  Result<std::vector<int>> labels = read_svhn_labels(path, file.get(), *y, *rows);
+  Result<std::vector<int>> labels = read_svhn_labels(path, (*arrays)["y"], *rows);
   SEMISUP_TRY(labels);
   constexpr auto image_bytes = static_cast<std::size_t>(svhn_shape.size());
-  SEMISUP_TRY(check_fits_in_memory(path, *rows * image_bytes));
-  Images images{svhn_shape, std::vector<std::uint8_t>(*rows * image_bytes), std::move(*labels)};
-  if (Mat_VarReadDataLinear(file.get(), x.get(), images.pixels.data(), 0, 1,
-                            static_cast<int>(images.pixels.size())) != 0) {
-    return file_error(path, 0, "X is damaged or cut off");
-  }
+  Images images{svhn_shape, std::move(x.values), std::move(*labels)};
+  images.pixels.resize(*rows * image_bytes);
   SEMISUP_OMP(parallel for)
   for (std::size_t row = 0; row < *rows; ++row) {
     reorder_svhn_image(std::span{images.pixels}.subspan(row * image_bytes, image_bytes));

@@ -93,10 +93,6 @@ class Editor {
 
 }  // namespace
 
-// Keeps the small default buffers of zlib: under the address sanitizer, large ones take most of a
-// run.
-extern "C" int gzbuffer(gzFile /*file*/, unsigned /*bytes*/) { return 0; }
-
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer names these.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t count,
                                                std::size_t room, unsigned seed) {

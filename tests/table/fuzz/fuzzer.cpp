@@ -10,10 +10,6 @@ Path folder;
 
 }  // namespace
 
-// Keeps the small default buffers of zlib: under the address sanitizer, large ones take most of a
-// run.
-extern "C" int gzbuffer(gzFile /*file*/, unsigned /*bytes*/) { return 0; }
-
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer names these.
 extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
   const char* name = std::getenv("FUZZ_TARGET");

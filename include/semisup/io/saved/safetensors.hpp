@@ -1,5 +1,7 @@
 #pragma once
 
+#include <isa-l/crc.h>
+
 #include <nlohmann/json.hpp>
 #include <semisup/io/input_file.hpp>
 #include <semisup/io/output_file.hpp>
@@ -20,9 +22,8 @@ class Checksum {
   static constexpr Index size = 4;
 
   void add(std::string_view bytes) {
-    if (bytes.empty()) return;
-    value_ = static_cast<std::uint32_t>(
-        crc32_z(value_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+    value_ =
+        crc32_gzip_refl(value_, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
   }
 
   [[nodiscard]] std::string bytes() const { return {reinterpret_cast<const char*>(&value_), size}; }

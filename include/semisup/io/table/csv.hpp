@@ -6,6 +6,16 @@
 // A CSV file is read up to three times, so that memory holds little more than the result.
 namespace semisup::detail {
 
+/// Whether the survey's memo holds all that the schema and the roles read.
+inline bool memo_serves(const CsvSurvey& survey, const TableSchema& schema,
+                        const ColumnRoles& roles) {
+  for (std::size_t at = 0; const ColumnSchema& column : schema.columns) {
+    const bool takes_floats = is_bare_number(column) && column.origin == 0;
+    if (!survey.has_text_of(roles.features[at++]) && !takes_floats) return false;
+  }
+  return survey.memo.is_whole() && (!roles.id || survey.has_text_of(*roles.id));
+}
+
 inline Status read_csv(const std::filesystem::path& path, const TableOptions& options,
                        Table& table) {
   const Result<CsvFile> file = CsvFile::open(path, options.encoding, target_names(options));
@@ -22,17 +32,17 @@ inline Status read_csv(const std::filesystem::path& path, const TableOptions& op
   }
   const auto style = find_number_style(*file, may_be_numbers, options.decimal_mark);
   SEMISUP_TRY(style);
-  std::optional<CsvMemo> memo{file->names().size()};
-  Result<CsvSurvey> survey = survey_rows(*file, *candidates, *style, &*memo);
+  Result<CsvSurvey> survey = survey_rows(*file, may_be_numbers, *style);
   SEMISUP_TRY(survey);
   SEMISUP_TRY(survey_values(*file, *candidates, *survey));
   SEMISUP_TRY(plan_features(*file, *candidates, *survey, options, *roles, table));
-  survey->columns.clear();
   // Prediction finds columns by name, so each name must lead to one column.
   for (const ColumnSchema& column : table.schema.columns) SEMISUP_TRY(finder.find(column.name));
   if (const auto id = roles->id) table.schema.id = file->names()[*id];
-  if (!memo->serves(table.schema, *roles)) memo.reset();
-  return encode_csv(*file, std::move(memo), *roles, *style, survey->rows, options, table);
+  std::optional<CsvMemo> memo;
+  if (memo_serves(*survey, table.schema, *roles)) memo = std::move(survey->memo);
+  const Index rows = std::exchange(*survey, {}).rows;
+  return encode_csv(*file, std::move(memo), *roles, *style, rows, options, table);
 }
 
 /// The table comes with its schema.
@@ -63,9 +73,9 @@ inline Status read_csv_like(const std::filesystem::path& path, TableOptions opti
   }
   const auto style = find_number_style(*file, numbers, options.decimal_mark);
   SEMISUP_TRY(style);
-  const Result<CsvSurvey> survey = survey_rows(*file, {}, *style, nullptr);
-  SEMISUP_TRY(survey);
-  return encode_csv(*file, {}, *roles, *style, survey->rows, options, table);
+  const Result<Index> rows = count_rows(*file);
+  SEMISUP_TRY(rows);
+  return encode_csv(*file, {}, *roles, *style, *rows, options, table);
 }
 
 }  // namespace semisup::detail

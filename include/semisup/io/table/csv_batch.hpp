@@ -4,51 +4,83 @@
 
 namespace semisup::detail {
 
-/// Copies of some rows, so that threads can work on them while the file has moved on.
+/// For each cell, its number, or NaN if its text must be read.
+using ParsedCells = std::span<const float>;
+
+/// Rows that outlast the file's text. A cell is kept as a float or as text, never both.
 class CsvBatch {
  public:
-  explicit CsvBatch(std::size_t columns) : columns_{columns} {}
-
-  [[nodiscard]] std::size_t rows() const { return lines_.size(); }
-  [[nodiscard]] bool is_full() const { return text_.size() + 16 * cells_.size() > 1U << 19U; }
-  [[nodiscard]] std::int64_t line(std::size_t row) const { return lines_[row]; }
-  [[nodiscard]] Cells cells(std::size_t row) const {
-    return Cells{cells_}.subspan(row * columns_, columns_);
+  /// `float parse(column, cell)` gives NaN for a cell whose text is to be kept.
+  template <class Parse>
+  void add(Cells cells, std::int64_t line, const Parse& parse) {
+    numbers_.resize(numbers_.size() + cells.size());
+    const std::span parsed = std::span{numbers_}.last(cells.size());
+    const std::size_t texts_before = texts_.size();
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      parsed[column] = parse(column, cells[column]);
+      if (!std::isnan(parsed[column]) || cells[column].empty()) continue;
+      letters_ += cells[column];
+      texts_.push_back(
+          {static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(cells[column].size())});
+    }
+    rows_.push_back({line, texts_.size() - texts_before});
   }
 
-  /// A record's cells lie in order in one run of text.
-  [[nodiscard]] bool has_room_for(Cells cells) const {
-    return rows() == 0 || (!is_full() && text_.size() + length_of(cells) <= text_.capacity());
+  void append(const CsvBatch& more) {
+    rows_.insert(rows_.end(), more.rows_.begin(), more.rows_.end());
+    numbers_.insert(numbers_.end(), more.numbers_.begin(), more.numbers_.end());
+    texts_.insert(texts_.end(), more.texts_.begin(), more.texts_.end());
+    letters_ += more.letters_;
   }
 
-  void add(Cells cells, std::int64_t line) {
-    if (rows() == 0) text_.reserve(larger<std::size_t>(length_of(cells), 1U << 19U));
-    const char* from = cells.front().data();
-    const char* to = text_.data() + text_.size();
-    text_.append(from, length_of(cells));
-    cells_.resize(cells_.size() + columns_);
-    std::ranges::transform(cells, cells_.end() - std::ssize(cells), [=](std::string_view cell) {
-      return std::string_view{to + (cell.data() - from), cell.size()};
-    });
-    lines_.push_back(line);
-  }
+  void reserve_numbers(std::size_t bytes) { numbers_.reserve(bytes / sizeof(float)); }
 
   void clear() {
-    text_.clear();
-    cells_.clear();
-    lines_.clear();
+    rows_.clear();
+    numbers_.clear();
+    texts_.clear();
+    letters_.clear();
+  }
+
+  /// Calls `Status body(cells, parsed, line)` for each row. A cell kept as a float has no text.
+  template <class Body>
+  Status for_each_row(const Body& body) const {
+    if (rows_.empty()) return {};
+    std::vector<std::string_view> cells(numbers_.size() / rows_.size());
+    std::string_view letters = letters_;
+    std::span<const Text> texts = texts_;
+    for (ParsedCells numbers = numbers_; const Row& row : rows_) {
+      for (const auto [column, length] : texts.first(row.texts)) {
+        cells[column] = letters.substr(0, length);
+        letters.remove_prefix(length);
+      }
+      SEMISUP_TRY(body(Cells{cells}, numbers.first(cells.size()), row.line));
+      for (const Text& text : texts.first(row.texts)) cells[text.column] = {};
+      texts = texts.subspan(row.texts);
+      numbers = numbers.subspan(cells.size());
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::size_t number_bytes() const { return numbers_.size() * sizeof(float); }
+  [[nodiscard]] std::size_t text_bytes() const {
+    return letters_.size() + texts_.size() * sizeof(Text);
   }
 
  private:
-  static std::size_t length_of(Cells cells) {
-    return static_cast<std::size_t>(cells.back().data() - cells.front().data()) +
-           cells.back().size();
-  }
+  struct Row {
+    std::int64_t line;
+    std::size_t texts;
+  };
+  struct Text {
+    std::uint32_t column;
+    std::uint32_t length;
+  };
 
-  std::size_t columns_;
-  std::string text_;
-  std::vector<std::string_view> cells_;
-  std::vector<std::int64_t> lines_;
+  std::vector<Row> rows_;
+  std::vector<float> numbers_;
+  std::vector<Text> texts_;
+  std::string letters_;
 };
 
 }  // namespace semisup::detail

@@ -2,10 +2,15 @@
 
 #include <semisup/io/table/csv_memo.hpp>
 #include <semisup/io/table/csv_numbers.hpp>
+#include <semisup/io/table/csv_roles.hpp>
 #include <semisup/io/table/sparse_rows.hpp>
 #include <semisup/numeric/dense.hpp>
 
 namespace semisup::detail {
+
+inline bool is_bare_number(const ColumnSchema& column) {
+  return column.kind == ColumnKind::number && column.unit.empty();
+}
 
 /// Turns rows into features as a schema says. Training and prediction both go through it.
 class CsvEncoder {
@@ -28,8 +33,8 @@ class CsvEncoder {
   template <class Put>
   Status encode(Cells cells, ParsedCells parsed, std::int64_t line, const Put& put) {
     for (Column& column : columns_) {
-      const std::string_view cell = cells[column.source];
-      if (!parsed.empty() && !std::isnan(parsed[column.source])) {
+      const std::string_view& cell = cells[column.source];
+      if (!std::isnan(parsed[column.source])) {
         put(column.first_feature, parsed[column.source]);
       } else if (column.schema->kind == ColumnKind::number) {
         double value = style_.plain(cell);
@@ -137,6 +142,36 @@ class CsvEncoder {
   std::vector<Index> words_;
 };
 
+/// Reads the file as CsvBatch::for_each_row() gives rows. Plain numbers are parsed on all threads.
+Status for_each_parsed_row(const CsvFile& file, const TableSchema& schema, const ColumnRoles& roles,
+                           NumberStyle style, const auto& body) {
+  // NaN for a column whose text is needed.
+  std::vector<double> origins(file.names().size(), NAN);
+  std::vector<bool> is_used(origins.size());
+  for (const auto& role : {roles.target, roles.id, roles.group}) {
+    if (role) is_used[*role] = true;
+  }
+  for (std::size_t at = 0; const ColumnSchema& column : schema.columns) {
+    const std::size_t source = roles.features[at++];
+    origins[source] = is_bare_number(column) && !is_used[source] ? column.origin : NAN;
+    is_used[source] = true;
+  }
+  const auto parse = [&](std::size_t column, std::string_view cell) {
+    const double value = std::isnan(origins[column]) ? NAN : style.plain(cell);
+    return is_usable(value) ? static_cast<float>(value - origins[column]) : NAN;
+  };
+  return file.for_each_batch<CsvBatch>(
+      [&](CsvBatch& batch, Cells cells, std::int64_t line) {
+        batch.add(cells, line, parse);
+        return Status{};
+      },
+      [&](CsvBatch& batch) {
+        const Status status = batch.for_each_row(body);
+        batch.clear();
+        return status;
+      });
+}
+
 /// Reads `rows` rows into a table that has its schema, from the memo if there is one.
 inline Status encode_csv(const CsvFile& file, std::optional<CsvMemo> memo, const ColumnRoles& roles,
                          NumberStyle style, Index rows, const TableOptions& options, Table& table) {
@@ -165,10 +200,8 @@ inline Status encode_csv(const CsvFile& file, std::optional<CsvMemo> memo, const
     return encoder.encode(cells, parsed, line,
                           [values](Index at, float value) { values[at] = value; });
   };
-  const auto add_text_row = [&](Cells cells, std::int64_t line) {
-    return add_row(cells, {}, line);
-  };
-  SEMISUP_TRY(memo ? memo->drain(add_row) : file.for_each_row(add_text_row));
+  SEMISUP_TRY(memo ? memo->drain(add_row)
+                   : for_each_parsed_row(file, schema, roles, style, add_row));
   if (labels.rows() != rows) return changed;
   if (schema.is_sparse) {
     sparse.copy_to(table.features.emplace<SparseMatrix>(), schema.features);

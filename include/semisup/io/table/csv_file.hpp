@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <semisup/io/pipeline.hpp>
 #include <semisup/io/table/csv_records.hpp>
 #include <semisup/io/text/numbers.hpp>
 #include <set>
@@ -31,19 +32,33 @@ class CsvFile {
   /// Calls `Status body(cells, line)` for each data row, which has a cell for every column.
   template <class Body>
   Status for_each_row(const Body& body) const {
-    Result<CsvRecords> records = open_records(separator_);
-    SEMISUP_TRY(records);
-    while (records->next()) {
-      if (records->line() < first_line_) continue;
-      const Cells cells = records->cells();
-      if (cells.size() < names_.size() ||
-          !std::ranges::all_of(cells.subspan(names_.size()), &std::string_view::empty)) {
-        return error(records->line(), "the row has ", counted(cells.size(), "cell"), ", but line ",
-                     header_line_, " has ", names_.size());
-      }
-      SEMISUP_TRY(body(cells.first(names_.size()), records->line()));
-    }
-    return records->status();
+    Result<TextFile> text = TextFile::open(path_, encoding_);
+    SEMISUP_TRY(text);
+    for (TextFile part; cut_records(*text, separator_, part);)
+      SEMISUP_TRY(for_each_row_in(part, body));
+    return {};
+  }
+
+  /// The same on all threads. `Status add(batch, cells, line)` gathers some rows in a thread's own
+  /// `Batch`; then `Status keep(batch)` is called in the file's order, and must empty it.
+  template <class Batch, class Add, class Keep>
+  Status for_each_batch(const Add& add, const Keep& keep) const {
+    struct Block {
+      TextFile part{};
+      Batch batch{};
+      Status status{};
+    };
+    Result<TextFile> text = TextFile::open(path_, encoding_);
+    SEMISUP_TRY(text);
+    return run_pipeline<Block>(
+        text->file_bytes(),
+        [&, this](Block& block) { return cut_records(*text, separator_, block.part); },
+        [&, this](Block& block) {
+          block.status = for_each_row_in(block.part, [&](Cells cells, std::int64_t line) {
+            return add(block.batch, cells, line);
+          });
+        },
+        [&](Block& block) { return first_error(keep(block.batch), block.status); });
   }
 
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
@@ -63,26 +78,38 @@ class CsvFile {
   static std::string default_name(std::size_t column) { return sentence("column", column + 1); }
 
  private:
-  Result<CsvRecords> open_records(char separator) const {
-    Result<TextFile> text = TextFile::open(path_, encoding_);
-    SEMISUP_TRY(text);
-    return CsvRecords{std::move(*text), separator};
+  template <class Body>
+  Status for_each_row_in(TextFile& part, const Body& body) const {
+    for (CsvRecords records{part, separator_}; records.next();) {
+      if (records.line() < first_line_) continue;
+      const Cells cells = records.cells();
+      if (cells.size() < names_.size() ||
+          !std::ranges::all_of(cells.subspan(names_.size()), &std::string_view::empty)) {
+        return error(records.line(), "the row has ", counted(cells.size(), "cell"), ", but line ",
+                     header_line_, " has ", names_.size());
+      }
+      SEMISUP_TRY(body(cells.first(names_.size()), records.line()));
+    }
+    return part.status();
   }
 
   /// Reads up to the first error, and returns it.
   Status read_head(char separator, std::vector<Record>& head) const {
     constexpr std::size_t most_records = 1000;
     constexpr std::size_t most_bytes = std::size_t{1} << 20U;
-    Result<CsvRecords> records = open_records(separator);
-    SEMISUP_TRY(records);
+    Result<TextFile> text = TextFile::open(path_, encoding_);
+    SEMISUP_TRY(text);
     std::size_t bytes = 0;
-    while (head.size() < most_records && (bytes < most_bytes || head.size() < 8) &&
-           records->next()) {
-      const Cells cells = records->cells();
-      for (const std::string_view cell : cells) bytes += cell.size() + 8;
-      head.push_back({records->line(), {cells.begin(), cells.end()}});
+    for (TextFile part; cut_records(*text, separator, part);) {
+      for (CsvRecords records{part, separator}; records.next();) {
+        const Cells cells = records.cells();
+        for (const std::string_view cell : cells) bytes += cell.size() + 8;
+        head.push_back({records.line(), {cells.begin(), cells.end()}});
+        if (head.size() == most_records || (bytes >= most_bytes && head.size() >= 8)) return {};
+      }
+      SEMISUP_TRY(part.status());
     }
-    return records->status();
+    return {};
   }
 
   /// The most frequent number of cells, and the share of the records that have it if it is not one.

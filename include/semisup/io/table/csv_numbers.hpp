@@ -33,6 +33,18 @@ struct NumberStyle {
   }
 };
 
+/// The first of these columns' cells in the first rows that passes the test; null if none does.
+std::pair<const CsvFile::Record*, std::size_t> find_in_head(const CsvFile& file,
+                                                            std::span<const std::size_t> columns,
+                                                            const auto& test) {
+  for (const CsvFile::Record& record : file.head()) {
+    for (const std::size_t column : columns) {
+      if (column < record.cells.size() && test(record.cells[column])) return {&record, column};
+    }
+  }
+  return {};
+}
+
 /// Lets the first rows vote: 1.5 and 1,234.5 can be read in only one way, but 1.234 in two.
 inline Result<NumberStyle> find_number_style(const CsvFile& file,
                                              std::span<const std::size_t> columns,
@@ -41,29 +53,29 @@ inline Result<NumberStyle> find_number_style(const CsvFile& file,
     if (*given_mark == '.' || *given_mark == ',') return NumberStyle{*given_mark, true};
     return invalid_option("the decimal mark must be '.' or ','");
   }
-  int for_point = 0;
-  int for_comma = 0;
-  std::optional<Error> doubt;
-  for (const CsvFile::Record& record : file.head()) {
-    for (const std::size_t column : columns) {
-      if (column >= record.cells.size()) continue;
-      const std::string cell = folded(record.cells[column]);
-      const auto with_point = formatted_number(cell, '.');
-      const auto with_comma = formatted_number(cell, ',');
-      for_point += with_point && !with_comma ? 1 : 0;
-      for_comma += with_comma && !with_point ? 1 : 0;
-      // Semicolons are the sign of a country where a point may set thousands apart.
-      const bool is_doubtful =
-          cell.find_first_of(file.separator() == ';' ? ",." : ",") != cell.npos;
-      if (!doubt && with_point && with_comma && is_doubtful) {
-        doubt =
-            file.error(record.line, in_quotes(cell), " in column ", in_quotes(file.names()[column]),
-                       " may be a fraction or thousands; give --decimal-mark '.' or ','");
-      }
-    }
-  }
+  const auto is_number = [](const std::string& cell, char mark) {
+    return plain_number(cell, mark) || formatted_number(folded(cell), mark);
+  };
+  const auto votes = [&](char mark, char other, int enough) {
+    int count = 0;
+    find_in_head(file, columns, [&](const std::string& cell) {
+      return !is_number(cell, other) && is_number(cell, mark) && ++count == enough;
+    });
+    return count;
+  };
+  const int for_comma = votes(',', '.', INT32_MAX);
+  const int for_point = votes('.', ',', larger(for_comma, 1));
   if (for_point + for_comma > 0) return NumberStyle{for_comma > for_point ? ',' : '.', true};
-  if (doubt) return *doubt;
+  // Semicolons are the sign of a country where a point may set thousands apart.
+  const std::string_view doubtful = file.separator() == ';' ? ",." : ",";
+  const auto [record, column] = find_in_head(file, columns, [&](const std::string& cell) {
+    return folded(cell).find_first_of(doubtful) != std::string::npos && is_number(cell, '.');
+  });
+  if (record != nullptr) {
+    return file.error(record->line, in_quotes(folded(record->cells[column])), " in column ",
+                      in_quotes(file.names()[column]),
+                      " may be a fraction or thousands; give --decimal-mark '.' or ','");
+  }
   return NumberStyle{};
 }
 

@@ -1,15 +1,52 @@
 #pragma once
 
 #include <bit>
+#include <ranges>
 #include <semisup/io/text/text_file.hpp>
 
 namespace semisup::detail {
 
-/// Splits a file into records of trimmed cells, and skips the empty ones. Call next() until it
-/// fails, then status().
+/// Just past the quote that closes a cell, searching from inside it; npos if there is none.
+inline std::size_t after_closing_quote(std::string_view text, std::size_t from) {
+  std::size_t quote = text.find('"', from);
+  while (quote != text.npos && text.substr(quote + 1).starts_with('"'))
+    quote = text.find('"', quote + 2);
+  return quote == text.npos ? quote : quote + 1;
+}
+
+/// Whether only blanks come before the first separator or line end.
+inline bool is_cell_edge(const auto& letters, char separator) {
+  for (const char letter : letters) {
+    if (letter == separator || letter == '\n') return true;
+    if (!is_blank(letter)) return false;
+  }
+  return true;
+}
+
+/// As TextFile::cut_part(), but the part does not end inside a quoted cell.
+inline bool cut_records(TextFile& file, char separator, TextFile& part) {
+  if (!file.cut_part(part)) return false;
+  std::string_view text = part.unread();
+  const std::size_t longest = text.size() + max_line_bytes;
+  for (std::size_t at = text.find('"'); at != text.npos; at = text.find('"', at)) {
+    if (!is_cell_edge(std::views::reverse(text.substr(0, at++)), separator)) continue;
+    std::size_t end = after_closing_quote(text, at);
+    while (end == text.npos) {
+      const std::size_t searched = text.size();
+      if (searched > longest || !file.lengthen(part)) return true;
+      text = part.unread();
+      end = after_closing_quote(text, searched);
+    }
+    if (is_cell_edge(text.substr(end), separator)) at = end;
+  }
+  return true;
+}
+
+/// Splits a part into records of trimmed cells, and skips the empty ones. Call next() until it
+/// fails, then the part's status().
 class CsvRecords {
  public:
-  CsvRecords(TextFile file, char separator) : file_{std::move(file)}, separator_{separator} {}
+  CsvRecords(TextFile& part, char separator) : file_{part}, separator_{separator} {}
 
   /// The cells are valid until the next call.
   bool next() {
@@ -25,7 +62,6 @@ class CsvRecords {
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
   /// Where the record starts.
   [[nodiscard]] std::int64_t line() const { return line_; }
-  [[nodiscard]] const Status& status() const { return file_.status(); }
 
  private:
   static constexpr std::size_t npos = std::string_view::npos;
@@ -116,7 +152,7 @@ class CsvRecords {
 
   bool take_quoted(std::string_view& text) {
     text.remove_prefix(1);
-    while (unquoted_.size() <= max_line_bytes) {
+    while (true) {
       const std::size_t quote = text.find('"');
       unquoted_ += text.substr(0, quote);
       if (quote == npos) {
@@ -129,14 +165,13 @@ class CsvRecords {
       unquoted_ += '"';
       text.remove_prefix(1);
     }
-    return false;
   }
 
   void skip_blanks(std::string_view& text) const {
     while (!text.empty() && text[0] != separator_ && is_blank(text[0])) text.remove_prefix(1);
   }
 
-  TextFile file_;
+  TextFile& file_;
   char separator_;
   std::int64_t line_{};
   std::vector<std::string_view> cells_;

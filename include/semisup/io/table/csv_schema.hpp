@@ -111,16 +111,16 @@ inline Status plan_features(const CsvFile& file, std::span<const Candidate> cand
                             ColumnRoles& roles, Table& table) {
   std::map<std::size_t, std::vector<std::pair<std::size_t, ColumnSchema>>> blocks;
   std::map<std::string_view, std::vector<std::string>> omitted;
-  for (std::size_t k = 0; k < candidates.size(); ++k) {
-    const Candidate& candidate = candidates[k];
+  for (const Candidate& candidate : candidates) {
+    const ColumnSurvey& found = survey.columns[candidate.source];
     const std::string& name = file.names()[candidate.source];
-    if (const auto omission = omission_of(name, candidate, survey.columns[k], survey.rows)) {
+    if (const auto omission = omission_of(name, candidate, found, survey.rows)) {
       omitted[omission->reason].push_back(name);
       const bool is_id = candidate.source == 0 || is_named_like_id(name);
       if (!roles.id && omission->can_be_id && is_id) roles.id = candidate.source;
       continue;
     }
-    ColumnSchema column = describe_column(name, candidate, survey.columns[k]);
+    ColumnSchema column = describe_column(name, candidate, found);
     const std::size_t rank = block_rank(candidate, column.kind);
     blocks[rank].emplace_back(candidate.source, std::move(column));
   }

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <semisup/io/table/csv_batch.hpp>
 #include <semisup/io/table/csv_memo.hpp>
 #include <semisup/io/table/csv_numbers.hpp>
+#include <semisup/io/table/csv_roles.hpp>
 #include <semisup/io/table/number_summary.hpp>
-#include <semisup/numeric/parallel.hpp>
 
 // What the columns of a CSV file hold, gathered before any of them becomes a feature.
 namespace semisup::detail {
@@ -20,31 +19,39 @@ inline bool starts_with_date(std::string_view text) {
   return false;
 }
 
-struct ColumnSurvey {
-  NumberSummary numbers{};
+/// What a column holds besides plain numbers.
+struct OtherCells {
   std::int64_t with_unit{};
   std::int64_t with_other_mark{};
   std::int64_t texts{};
   std::int64_t dates{};
   std::string first_unit{};
+
+  /// Gives the cell's number, or NaN.
+  double add(std::string_view cell, const NumberStyle& style) {
+    const auto [kind, quantity] = style.read(cell);
+    if (kind == CellValue::Kind::other_decimal_mark) ++with_other_mark;
+    if (kind == CellValue::Kind::text) ++(starts_with_date(cell) ? dates : texts);
+    if (kind != CellValue::Kind::number) return NAN;
+    if (!quantity.unit.empty() && with_unit++ == 0) first_unit = quantity.unit;
+    return quantity.value;
+  }
+
+  void add(const OtherCells& later) {
+    if (with_unit == 0) first_unit = later.first_unit;
+    with_unit += later.with_unit;
+    with_other_mark += later.with_other_mark;
+    texts += later.texts;
+    dates += later.dates;
+  }
+};
+
+struct ColumnSurvey : OtherCells {
+  NumberSummary numbers{};
+  /// Whether the memo has a float in place of some of its text.
+  bool has_floats{};
   /// How often each level or word occurs.
   std::unordered_map<std::string, std::int64_t> values{};
-
-  /// Gives the cell's value if it is a plain and usable number, or else NaN.
-  float add(std::string_view cell, const NumberStyle& style) {
-    if (const double value = style.plain(cell); !std::isnan(value)) {
-      numbers.add(value);
-      return is_usable(value) ? static_cast<float>(value) : NAN;
-    }
-    const CellValue value = style.read(cell);
-    if (value.kind == CellValue::Kind::number) {
-      numbers.add(value.quantity.value);
-      if (!value.quantity.unit.empty() && with_unit++ == 0) first_unit = value.quantity.unit;
-    }
-    if (value.kind == CellValue::Kind::other_decimal_mark) ++with_other_mark;
-    if (value.kind == CellValue::Kind::text) ++(starts_with_date(cell) ? dates : texts);
-    return NAN;
-  }
 
   [[nodiscard]] std::int64_t filled() const {
     return numbers.count + with_other_mark + texts + dates;
@@ -56,84 +63,164 @@ struct ColumnSurvey {
 
 struct CsvSurvey {
   Index rows{};
-  /// One for each candidate.
+  /// One for each of the file's columns.
   std::vector<ColumnSurvey> columns{};
+  CsvMemo memo{};
+
+  [[nodiscard]] bool has_text_of(std::size_t column) const {
+    return memo.is_whole() && !columns[column].has_floats;
+  }
 };
 
-/// Threads take different columns, so each column still sees its cells in order.
-inline void survey_batch(CsvBatch& batch, std::span<const Candidate> candidates,
-                         const NumberStyle& style, CsvSurvey& survey, CsvMemo* memo) {
-  if (batch.rows() == 0) return;
-  const std::size_t width = batch.cells(0).size();
-  std::vector<float> parsed(batch.rows() * width, NAN);
-  const auto add_columns = [&](Range some) {
-    for (std::size_t row = 0; row < batch.rows(); ++row) {
-      for (Index k = some.begin; k < some.end; ++k) {
-        const std::size_t source = candidates[k].source;
-        if (candidates[k].kind) continue;
-        parsed[row * width + source] = survey.columns[k].add(batch.cells(row)[source], style);
-      }
-    }
-  };
-  for_each_block(std::ssize(candidates), add_columns,
-                 larger<Index>(std::ssize(candidates) / 8, 16));
-  for (std::size_t row = 0; memo != nullptr && row < batch.rows(); ++row) {
-    parsed[row * width] = NAN;  // It may turn out to hold the ids.
-    memo->add(batch.cells(row), ParsedCells{parsed}.subspan(row * width, width), batch.line(row));
-  }
-  batch.clear();
-}
-
-/// Counts the rows, and refuses those that are plainly not data. `memo` may be null.
-inline Result<CsvSurvey> survey_rows(const CsvFile& file, std::span<const Candidate> candidates,
-                                     const NumberStyle& style, CsvMemo* memo) {
-  static constexpr std::array<std::string_view, 5> total_names{"total", "totals",
-                                                               "total:", "grand total", "sum"};
-  CsvSurvey survey{.columns = std::vector<ColumnSurvey>(candidates.size())};
-  std::int64_t first_total_line = 0;
-  std::int64_t last_line = 0;
-  CsvBatch batch{file.names().size()};
-  SEMISUP_TRY(file.for_each_row([&](Cells cells, std::int64_t line) -> Status {
-    if (++survey.rows > max_file_rows) return file.error(line, "there are more than 2^30 rows");
+/// Counts the rows, and refuses those that are plainly not data.
+class RowCensus {
+ public:
+  /// Call it for each row of one batch.
+  Status add(const CsvFile& file, Cells cells, std::int64_t line) {
+    static constexpr std::array<std::string_view, 5> total_names{"total", "totals",
+                                                                 "total:", "grand total", "sum"};
     if (std::ranges::equal(cells, file.names()) && !plain_number(cells.back())) {
       return file.error(line, "the header is repeated here; remove this line");
     }
-    last_line = line;
-    if (first_total_line == 0 && contains(total_names, folded(cells[0]))) first_total_line = line;
-    if (candidates.empty() && memo == nullptr) return {};
-    if (!batch.has_room_for(cells)) survey_batch(batch, candidates, style, survey, memo);
-    batch.add(cells, line);
+    lines_.push_back(line);
+    if (first_total_line_ == 0 && contains(total_names, folded(cells[0]))) first_total_line_ = line;
     return {};
-  }));
-  survey_batch(batch, candidates, style, survey, memo);
-  if (survey.rows == 0) return file.error(file.header_line(), "there are no rows below the header");
-  if (first_total_line == last_line && survey.rows > 2) {
-    return file.error(last_line, "the last row looks like a total, not a sample; remove it");
   }
+
+  /// Empties the census of the next batch into this one.
+  Status take(const CsvFile& file, RowCensus& batch) {
+    if (const auto room = static_cast<std::size_t>(max_file_rows - rows_);
+        batch.lines_.size() > room) {
+      return file.error(batch.lines_[room], "there are more than 2^30 rows");
+    }
+    rows_ += std::ssize(batch.lines_);
+    if (!batch.lines_.empty()) last_line_ = batch.lines_.back();
+    if (first_total_line_ == 0) first_total_line_ = batch.first_total_line_;
+    batch.lines_.clear();
+    return {};
+  }
+
+  [[nodiscard]] Result<Index> finish(const CsvFile& file) const {
+    if (rows_ == 0) return file.error(file.header_line(), "there are no rows below the header");
+    if (first_total_line_ == last_line_ && rows_ > 2) {
+      return file.error(last_line_, "the last row looks like a total, not a sample; remove it");
+    }
+    return rows_;
+  }
+
+ private:
+  std::vector<std::int64_t> lines_;
+  Index rows_{};
+  std::int64_t first_total_line_{};
+  std::int64_t last_line_{};
+};
+
+inline Result<Index> count_rows(const CsvFile& file) {
+  RowCensus census;
+  SEMISUP_TRY(file.for_each_batch<RowCensus>(
+      [&](RowCensus& batch, Cells cells, std::int64_t line) {
+        return batch.add(file, cells, line);
+      },
+      [&](RowCensus& batch) { return census.take(file, batch); }));
+  return census.finish(file);
+}
+
+/// One thread's survey of some rows.
+struct SurveyBatch {
+  struct Column {
+    bool may_be_number{};
+    bool has_floats{};
+  };
+
+  RowCensus census{};
+  CsvBatch rows{};
+  /// For each cell; NaN where there is none. They are summed in the file's order.
+  std::vector<double> numbers{};
+  std::vector<Column> columns{};
+  std::vector<OtherCells> others{};
+
+  void start(std::size_t width, std::span<const std::size_t> may_be_numbers) {
+    columns.resize(width);
+    others.resize(width);
+    for (const std::size_t column : may_be_numbers) columns[column].may_be_number = true;
+  }
+
+  void add(Cells cells, std::int64_t line, NumberStyle style) {
+    numbers.resize(numbers.size() + cells.size(), NAN);
+    const std::span row = std::span{numbers}.last(cells.size());
+    rows.add(cells, line, [&, this](std::size_t column, std::string_view cell) {
+      if (!columns[column].may_be_number) return NAN;
+      const double plain = style.plain(cell);
+      row[column] = std::isnan(plain) ? others[column].add(cell, style) : plain;
+      // The first column may turn out to hold the ids.
+      if (!is_usable(plain) || column == 0) return NAN;
+      columns[column].has_floats = true;
+      return static_cast<float>(plain);
+    });
+  }
+
+  void empty_into(CsvSurvey& survey, NumberSummaries& summaries) {
+    if (numbers.empty()) return;
+    summaries.add(numbers, columns.size());
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      survey.columns[column].add(std::exchange(others[column], {}));
+      survey.columns[column].has_floats |= columns[column].has_floats;
+    }
+    survey.memo.add(rows);
+    rows.clear();
+    numbers.clear();
+  }
+};
+
+inline Result<CsvSurvey> survey_rows(const CsvFile& file,
+                                     std::span<const std::size_t> may_be_numbers,
+                                     NumberStyle style) {
+  CsvSurvey survey{.columns = std::vector<ColumnSurvey>(file.names().size())};
+  RowCensus census;
+  NumberSummaries summaries;
+  SEMISUP_TRY(file.for_each_batch<SurveyBatch>(
+      [&](SurveyBatch& batch, Cells cells, std::int64_t line) {
+        if (batch.columns.empty()) batch.start(cells.size(), may_be_numbers);
+        batch.add(cells, line, style);
+        return batch.census.add(file, cells, line);
+      },
+      [&](SurveyBatch& batch) {
+        batch.empty_into(survey, summaries);
+        return census.take(file, batch.census);
+      }));
+  const Result<Index> rows = census.finish(file);
+  SEMISUP_TRY(rows);
+  survey.rows = *rows;
+  for (const std::size_t column : may_be_numbers)
+    survey.columns[column].numbers = summaries[column];
   return survey;
 }
 
-/// Reads the file again, if any column has levels or words.
+/// Counts levels and words. It reads the file again only if the memo lacks their text.
 inline Status survey_values(const CsvFile& file, std::span<const Candidate> candidates,
                             CsvSurvey& survey) {
-  std::vector<std::size_t> wanted;
-  for (std::size_t k = 0; k < candidates.size(); ++k) {
-    const ColumnSurvey& column = survey.columns[k];
-    if (candidates[k].kind || !(column.is_numeric() || column.is_dates())) wanted.push_back(k);
+  std::vector<Candidate> wanted;
+  bool is_in_memo = true;
+  for (const Candidate& candidate : candidates) {
+    const ColumnSurvey& column = survey.columns[candidate.source];
+    if (!candidate.kind && (column.is_numeric() || column.is_dates())) continue;
+    wanted.push_back(candidate);
+    is_in_memo = is_in_memo && survey.has_text_of(candidate.source);
   }
   if (wanted.empty()) return {};
-  return file.for_each_row([&](Cells cells, std::int64_t /*line*/) -> Status {
-    for (const std::size_t k : wanted) {
-      auto& values = survey.columns[k].values;
-      const std::string_view cell = cells[candidates[k].source];
-      if (candidates[k].kind == ColumnKind::text) {
+  const auto count_values = [&](Cells cells, const auto&... /*rest*/) -> Status {
+    for (const Candidate& candidate : wanted) {
+      auto& values = survey.columns[candidate.source].values;
+      const std::string_view cell = cells[candidate.source];
+      if (candidate.kind == ColumnKind::text) {
         for_each_word(cell, [&](const std::string& word) { ++values[word]; });
       } else if (values.size() <= max_category_levels) {
         if (const std::string level = label_key(cell); !level.empty()) ++values[level];
       }
     }
     return {};
-  });
+  };
+  return is_in_memo ? survey.memo.for_each_row(count_values) : file.for_each_row(count_values);
 }
 
 }  // namespace semisup::detail

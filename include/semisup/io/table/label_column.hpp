@@ -46,10 +46,12 @@ class LabelColumn {
       return file_error(path_, line, "there are more than ", max_file_classes,
                         " different labels; is this the label column?");
     }
-    ++spellings_[static_cast<std::size_t>(entry->second)].rows;
-    rows_.push_back(entry->second);
+    add_spelling(entry->second);
     return {};
   }
+
+  /// Adds a row with the label of an earlier one.
+  void repeat(Index row) { add_spelling(rows_[static_cast<std::size_t>(row)]); }
 
   [[nodiscard]] Index rows() const { return std::ssize(rows_); }
 
@@ -92,6 +94,11 @@ class LabelColumn {
     /// Its class; empty for none.
     std::string name{};
   };
+
+  void add_spelling(int position) {
+    ++spellings_[static_cast<std::size_t>(position)].rows;
+    rows_.push_back(position);
+  }
 
   /// Gives each spelling its class, and returns the classes that the schema lacks, in order.
   std::vector<std::string> name_classes(const TableOptions& options, Table& table) {

@@ -33,12 +33,15 @@ inline Status parse_libsvm_row(const TextFile& file, std::string_view line, Libs
     const std::string_view token = take_token(rest);
     if (token.starts_with("qid:")) continue;
     std::string_view after_index = token;
-    const auto index = whole_number(take_digits(after_index));
-    const auto value = take_prefix(after_index, ":") ? plain_number(after_index) : std::nullopt;
-    if (!index || !value) return file.error("expected index:value, not ", in_quotes(token));
-    if (*index >= max_sample_values) return file.error("the index ", *index, " is 2^27 or more");
-    if (!is_usable(*value)) return file.error(in_quotes(token), " is infinite or beyond 1e30");
-    row.pairs.emplace_back(*index, static_cast<float>(*value));
+    const double index = number_or_nan(take_digits(after_index));
+    const double value = take_prefix(after_index, ":") ? number_or_nan(after_index) : NAN;
+    if (!is_whole(index) || std::isnan(value))
+      return file.error("expected index:value, not ", in_quotes(token));
+    if (index >= max_sample_values) {
+      return file.error("the index ", static_cast<std::int64_t>(index), " is 2^27 or more");
+    }
+    if (!is_usable(value)) return file.error(in_quotes(token), " is infinite or beyond 1e30");
+    row.pairs.emplace_back(static_cast<std::int64_t>(index), static_cast<float>(value));
   }
   if (!std::ranges::is_sorted(row.pairs)) std::ranges::sort(row.pairs);
   const auto twice =

@@ -10,95 +10,116 @@ struct NpySurvey {
   Index rows{};
   int axes{};
   std::vector<NumberSummary> columns{};
-  /// The values, if they are known to need no change under a schema made from `columns`.
+  /// The values as they are, unless the file's size does not vouch for them.
   std::optional<Matrix> values{};
 };
 
-/// One quick pass for the usual array: floats with none missing. Whatever else it finds, it leaves
-/// to the two passes that can say what is wrong.
-inline std::optional<NpySurvey> read_plain_npy(const std::filesystem::path& path) {
-  Result<NpyFile> file = NpyFile::open(path);
-  if (!file || !file->holds_matrix()) return std::nullopt;
-  const Index rows = file->rows();
-  const Index width = file->columns();
-  if (!check_fits_in_memory(path, sizeof(float) * rows * width)) return std::nullopt;
-  Matrix values = large_matrix(rows, width);
-  Eigen::ArrayXf least = Eigen::ArrayXf::Constant(width, largest_float);
-  Eigen::ArrayXf most = -least;
-  Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(width);
-  const Index block = ceil_div(Index{1} << 16U, width);
-  for (Index first = 0; first < rows; first += block) {
-    const Index end = smaller(first + block, rows);
-    if (!file->read_rows(row_of(values, first), end - first)) return std::nullopt;
-    for (Index row = first; row < end; ++row) {
-      const auto own = Eigen::ArrayXf::Map(row_of(values, row), width);
-      least = least.min(own);
-      most = most.max(own);
-      sums += own.cast<double>();
+/// Calls `body(row, column, width, numbers)` for rectangles that make up a block. Each is whole
+/// rows, or a piece of one row or column.
+void for_each_run(const NpyFile& file, const NpyBlock& block, const auto& body) {
+  for (Index done = 0; done < std::ssize(block.numbers);) {
+    const auto [row, column] = file.place(block.first + done);
+    const Index left = std::ssize(block.numbers) - done;
+    Index width = smaller(file.columns() - column, left);
+    Index height = width == file.columns() ? left / width : 1;
+    if (file.is_column_major()) {
+      width = 1;
+      height = smaller(file.rows() - row, left);
     }
+    body(row, column, width,
+         std::span{block.numbers.data() + done, static_cast<std::size_t>(width * height)});
+    done += width * height;
   }
-  if (!file->is_at_end()) return std::nullopt;
-  NpySurvey survey{rows, file->axes(), {}, std::move(values)};
-  for (Index at = 0; at < width; ++at) {
-    const NumberSummary column{rows, least[at], most[at], sums[at], false};
-    const bool usable =
-        is_usable(column.least) && is_usable(column.most) && !std::isnan(column.sum);
-    if (!usable || column.origin() != 0) return std::nullopt;
-    survey.columns.push_back(column);
-  }
-  return survey;
 }
 
-/// Reads the whole array and keeps none of it, which also proves the header before any allocation.
+/// Stores `value(number, column)` for each number of a block.
+void store_block(const NpyFile& file, const NpyBlock& block, Matrix& values, const auto& value) {
+  for_each_run(file, block, [&](Index row, Index first, Index width, std::span<const double> run) {
+    for (const double* from = run.data(); from != run.data() + run.size(); from += width) {
+      float* to = row_of(values, row++) + first;
+      for (Index at = 0; at < width; ++at) to[at] = static_cast<float>(value(from[at], first + at));
+    }
+  });
+}
+
+/// Names the first value that is too large, in a file known to have one.
+inline Error find_unusable_value(const std::filesystem::path& path) {
+  Result<NpyFile> file = NpyFile::open(path);
+  SEMISUP_TRY(file);
+  std::optional<Index> first;
+  SEMISUP_TRY(file->for_each_block([](const NpyBlock& /*block*/) {},
+                                   [&](const NpyBlock& block) {
+                                     const auto found =
+                                         std::ranges::find_if(block.numbers, [](double value) {
+                                           return !is_usable(value) && !std::isnan(value);
+                                         });
+                                     if (!first && found != block.numbers.end())
+                                       first = block.first + (found - block.numbers.begin());
+                                   }));
+  const auto [row, column] = file->place(first.value_or(0));
+  return file->error("row ", row, ", column ", column, " is infinite or beyond 1e30");
+}
+
+inline Status check_matrix_fits(const std::filesystem::path& path, const NpyFile& file) {
+  return check_fits_in_memory(
+      path, static_cast<std::uint64_t>(file.rows() * file.columns()) * sizeof(float));
+}
+
 inline Result<NpySurvey> survey_npy(const std::filesystem::path& path) {
   Result<NpyFile> file = NpyFile::open(path);
   SEMISUP_TRY(file);
-  const NpyType type = file->type();
-  if (type.is_text()) return file->error("the array holds text, but samples must be numbers");
+  if (file->type().is_text())
+    return file->error("the array holds text, but samples must be numbers");
   NpySurvey survey{file->rows(), file->axes()};
-  Status usable;
-  SEMISUP_TRY(file->for_each_value([&](Index row, Index column, const std::uint8_t* bytes) {
-    if (row == 0) survey.columns.emplace_back();
-    const double value = type.number(bytes);
-    if (is_usable(value)) {
-      survey.columns[static_cast<std::size_t>(column)].add(value);
-    } else if (usable && !std::isnan(value)) {
-      usable = file->error("row ", row, ", column ", column, " is infinite or beyond 1e30");
+  std::optional<Matrix>& values = survey.values;
+  if (file->is_large_enough() && check_matrix_fits(path, *file)) {
+    values = large_matrix(file->rows(), file->columns());
+  }
+  NumberSummaries summaries;
+  SEMISUP_TRY(file->for_each_block(
+      [&](const NpyBlock& block) {
+        if (values)
+          store_block(*file, block, *values,
+                      [](double number, Index /*column*/) { return number; });
+      },
+      [&](const NpyBlock& block) {
+        for_each_run(*file, block, [&](Index /*row*/, Index column, Index width, auto run) {
+          summaries.add(run, static_cast<std::size_t>(width), static_cast<std::size_t>(column));
+        });
+      }));
+  while (std::ssize(survey.columns) < file->columns()) {
+    const NumberSummary& column = survey.columns.emplace_back(summaries[survey.columns.size()]);
+    if (column.count > 0 && !(is_usable(column.least) && is_usable(column.most))) {
+      return find_unusable_value(path);
     }
-  }));
-  SEMISUP_TRY(usable);
+  }
   return survey;
 }
 
+/// Reads the array again, with the gaps filled and the origins subtracted.
 inline Status encode_npy(const std::filesystem::path& path, Index rows, Table& table) {
   const std::vector<ColumnSchema>& columns = table.schema.columns;
   Result<NpyFile> file = NpyFile::open(path);
   SEMISUP_TRY(file);
-  const NpyType type = file->type();
-  if (file->rows() != rows || file->columns() != std::ssize(columns) || type.is_text()) {
+  if (file->rows() != rows || file->columns() != std::ssize(columns) || file->type().is_text()) {
     return file->error("the file changed while it was being read");
   }
-  SEMISUP_TRY(check_fits_in_memory(
-      path, static_cast<std::uint64_t>(rows) * columns.size() * sizeof(float)));
+  SEMISUP_TRY(check_matrix_fits(path, *file));
   Matrix& values = table.features.emplace<Matrix>(large_matrix(rows, file->columns()));
-  std::int64_t missing = 0;
-  SEMISUP_TRY(file->for_each_value([&](Index row, Index at, const std::uint8_t* bytes) {
+  const auto encoded = [&](double number, Index at) {
     const ColumnSchema& column = columns[static_cast<std::size_t>(at)];
-    const double value = type.number(bytes);
-    missing += std::isnan(value) ? 1 : 0;
-    values(row, at) = static_cast<float>((std::isnan(value) ? column.fill : value) - column.origin);
-  }));
-  if (missing > 0)
-    table.notes.push_back(sentence("Used the training mean for ", counted(missing, "NaN"), "."));
-  return {};
+    return (std::isnan(number) ? column.fill : number) - column.origin;
+  };
+  return file->for_each_block(
+      [&](const NpyBlock& block) { store_block(*file, block, values, encoded); },
+      [](const NpyBlock& /*block*/) {});
 }
 
 /// If the table's schema has a width, the array must have it too, and labels are optional.
 inline Status read_npy(const std::filesystem::path& path, const TableOptions& options,
                        Table& table) {
   TableSchema& schema = table.schema;
-  std::optional<NpySurvey> plain = read_plain_npy(path);
-  Result<NpySurvey> survey = plain ? std::move(*plain) : survey_npy(path);
+  Result<NpySurvey> survey = survey_npy(path);
   SEMISUP_TRY(survey);
   const auto width = static_cast<int>(survey->columns.size());
   if (schema.features == 0) {
@@ -122,9 +143,13 @@ inline Status read_npy(const std::filesystem::path& path, const TableOptions& op
     table.labels.resize(static_cast<std::size_t>(survey->rows));
     table.class_names = schema.class_names;
   }
+  Index missing = 0;
+  for (const NumberSummary& column : survey->columns) missing += survey->rows - column.count;
+  if (missing > 0)
+    table.notes.push_back(sentence("Used the training mean for ", counted(missing, "NaN"), "."));
   const auto is_shifted = [](const ColumnSchema& column) { return column.origin != 0; };
   if (std::optional<Matrix>& values = survey->values;
-      values && std::ranges::none_of(schema.columns, is_shifted)) {
+      values && missing == 0 && std::ranges::none_of(schema.columns, is_shifted)) {
     table.features = std::move(*values);
     return {};
   }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <bit>
-#include <semisup/core/eigen.hpp>
 #include <semisup/io/input_file.hpp>
 #include <semisup/io/limits.hpp>
+#include <semisup/io/number_type.hpp>
+#include <semisup/io/pipeline.hpp>
 #include <semisup/io/text/numbers.hpp>
 
 // NumPy's format: a magic string, a version, the length of a Python dictionary that describes the
@@ -19,20 +19,15 @@ inline bool is_npy(const std::filesystem::path& path) {
   return file && file->append_to(start, npy_magic.size()) && as_text(start) == npy_magic;
 }
 
-/// A dtype, such as "<f4".
-struct NpyType {
-  bool is_big_endian{};
-  /// f, i, u or b for numbers; S or U for strings.
-  char kind{};
-  std::size_t bytes{};
-
+/// A dtype, such as "<f4". Its kind may also be 'S' or 'U', for strings of any length.
+struct NpyType : NumberType {
   static std::optional<NpyType> parse(std::string_view name) {
     if (name.size() < 3 || name.find_first_of("<>|") != 0) return std::nullopt;
     const std::int64_t size = whole_number(name.substr(2)).value_or(0);
     if (size < 1 || size > 4096) return std::nullopt;
     const char kind = name[1];
-    const NpyType type{name[0] == '>', kind,
-                       static_cast<std::size_t>(kind == 'U' ? 4 * size : size)};
+    const NpyType type{
+        {kind, static_cast<std::size_t>(kind == 'U' ? 4 * size : size), name[0] == '>'}};
     const bool is_integer = kind == 'i' || kind == 'u' || kind == 'b';
     const bool is_number =
         (is_integer || (kind == 'f' && size > 1)) && size <= 8 && std::has_single_bit(type.bytes);
@@ -41,53 +36,28 @@ struct NpyType {
 
   [[nodiscard]] bool is_text() const { return kind == 'S' || kind == 'U'; }
 
-  template <class Stored>
-  [[nodiscard]] Stored load(const std::uint8_t* at) const {
-    std::array<std::uint8_t, sizeof(Stored)> copy{};
-    std::memcpy(copy.data(), at, copy.size());
-    if (is_big_endian != (std::endian::native == std::endian::big)) std::ranges::reverse(copy);
-    return std::bit_cast<Stored>(copy);
-  }
-
-  [[nodiscard]] double number(const std::uint8_t* at) const {
-    switch (bytes) {
-      case 1:
-        return integer<std::uint8_t>(at);
-      case 2:
-        if (kind != 'f') return integer<std::uint16_t>(at);
-        return static_cast<double>(Eigen::numext::bit_cast<Eigen::half>(load<std::uint16_t>(at)));
-      case 4:
-        return kind == 'f' ? load<float>(at) : integer<std::uint32_t>(at);
-      default:
-        return kind == 'f' ? load<double>(at) : integer<std::uint64_t>(at);
-    }
-  }
-
-  /// A string or a number as text, which may not be valid UTF-8. NaN gives nothing.
+  /// A string, which may not be valid UTF-8.
   [[nodiscard]] std::string text(const std::uint8_t* at) const {
     if (kind == 'S') return std::string{as_text({at, bytes})};
-    if (kind == 'U') {
-      std::string text;
-      for (std::size_t k = 0; k < bytes; k += 4) {
-        std::array<std::uint8_t, 4> letter{};
-        const auto length = utf8proc_encode_char(load<std::int32_t>(at + k), letter.data());
-        text += as_text({letter.data(), static_cast<std::size_t>(length)});
-      }
-      return text;
+    std::string text;
+    for (std::size_t k = 0; k < bytes; k += 4) {
+      const auto code =
+          is_big_endian ? load<std::int32_t, std::endian::big>(at + k) : load<std::int32_t>(at + k);
+      std::array<std::uint8_t, 4> letter{};
+      const auto length = utf8proc_encode_char(code, letter.data());
+      text += as_text({letter.data(), static_cast<std::size_t>(length)});
     }
-    const double value = number(at);
-    if (std::isnan(value)) return {};
-    std::array<char, 32> digits{};
-    std::to_chars(digits.data(), &digits.back(), value, std::chars_format::general, 16);
-    return digits.data();
+    return text;
   }
+};
 
- private:
-  template <class Unsigned>
-  double integer(const std::uint8_t* at) const {
-    return kind == 'i' ? static_cast<double>(load<std::make_signed_t<Unsigned>>(at))
-                       : static_cast<double>(load<Unsigned>(at));
-  }
+/// A run of an array's values, in the file's order.
+struct NpyBlock {
+  /// How many came before.
+  Index first{};
+  std::vector<std::uint8_t> bytes{};
+  /// Unless the array holds text.
+  std::vector<double> numbers{};
 };
 
 /// An array seen as a matrix: its first axis gives the rows, and the others the columns.
@@ -107,57 +77,43 @@ class NpyFile {
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index columns() const { return columns_; }
   [[nodiscard]] int axes() const { return axes_; }
+  [[nodiscard]] bool is_column_major() const { return is_column_major_; }
 
-  /// Whether the values lie as they do in a Matrix, and the file's size vouches for them.
-  [[nodiscard]] bool holds_matrix() const {
-    return type_.kind == 'f' && type_.bytes == sizeof(float) && !is_column_major_ &&
-           type_.is_big_endian == (std::endian::native == std::endian::big) &&
-           input_.size() > sizeof(float) * static_cast<std::uint64_t>(rows_ * columns_);
+  /// The row and column of the value that `count` others come before.
+  [[nodiscard]] std::pair<Index, Index> place(Index count) const {
+    if (is_column_major_) return {count % rows_, count / rows_};
+    return {count / columns_, count % columns_};
   }
 
-  /// Only if holds_matrix(). Tells whether the rows were all there.
-  bool read_rows(float* to, Index count) {
-    const auto bytes = sizeof(float) * static_cast<std::size_t>(count * columns_);
-    const Result<std::size_t> got = input_.read(to, bytes);
-    return got && *got == bytes;
+  /// Whether the file's size vouches for the values that its header claims.
+  [[nodiscard]] bool is_large_enough() const {
+    return input_.size() / type_.bytes >= static_cast<std::uint64_t>(rows_ * columns_);
   }
 
-  bool is_at_end() {
-    char extra = 0;
-    const Result<std::size_t> got = input_.read(&extra, 1);
-    return got && *got == 0;
-  }
-
-  /// Calls `body(row, column, bytes)` for each value in the file's order, once per open().
-  template <class Body>
-  Status for_each_value(const Body& body) {
-    const auto total = static_cast<std::uint64_t>(rows_ * columns_);
-    const std::uint64_t per_chunk = (1U << 18U) / type_.bytes;
-    Index row = 0;
-    Index column = 0;
-    Index& fast = is_column_major_ ? row : column;
-    Index& slow = is_column_major_ ? column : row;
-    const Index fast_end = is_column_major_ ? rows_ : columns_;
-    std::vector<std::uint8_t> chunk;
-    for (std::uint64_t done = 0; done < total; done += per_chunk, chunk.clear()) {
-      const std::uint64_t wanted = smaller(per_chunk, total - done) * type_.bytes;
-      SEMISUP_TRY(input_.append_to(chunk, wanted));
-      if (chunk.size() < wanted) {
-        return error("the file is cut off after ", done + chunk.size() / type_.bytes, " of the ",
-                     total, " values that its header claims");
-      }
-      for (std::size_t at = 0; at < chunk.size(); at += type_.bytes) {
-        body(row, column, &chunk[at]);
-        if (++fast == fast_end) {
-          fast = 0;
-          ++slow;
-        }
-      }
-    }
-    SEMISUP_TRY(input_.append_to(chunk, 1));
-    if (!chunk.empty())
-      return error("the file holds more than the one array that its header describes");
-    return {};
+  /// Calls `work(block)` on any thread, then `keep(block)` in order; once per open().
+  template <class Work, class Keep>
+  Status for_each_block(const Work& work, const Keep& keep) {
+    Index done = 0;
+    Status read;
+    const auto take = [&, this](NpyBlock& block) {
+      if (!read || done == rows_ * columns_) return false;
+      read = read_block(block, done);
+      return static_cast<bool>(read);
+    };
+    const auto convert = [&, this](NpyBlock& block) {
+      if (!type_.is_text()) type_.convert(block.bytes, block.numbers);
+      work(block);
+    };
+    const Status kept =
+        run_pipeline<NpyBlock>(input_.size(), take, convert, [&](const NpyBlock& block) {
+          keep(block);
+          return Status{};
+        });
+    SEMISUP_TRY(first_error(kept, read));
+    std::string extra;
+    SEMISUP_TRY(input_.append_to(extra, 1));
+    if (extra.empty()) return {};
+    return error("the file holds more than the one array that its header describes");
   }
 
   template <class... Parts>
@@ -168,6 +124,21 @@ class NpyFile {
  private:
   NpyFile(std::filesystem::path path, InputFile input)
       : path_{std::move(path)}, input_{std::move(input)} {}
+
+  Status read_block(NpyBlock& block, Index& done) {
+    // With its doubles, a block stays in the cache.
+    const auto size = static_cast<Index>(type_.bytes);
+    const Index count =
+        smaller((Index{1} << 18U) / larger<Index>(size, 8), rows_ * columns_ - done);
+    block.first = done;
+    block.bytes.resize(static_cast<std::size_t>(count * size));
+    const Result<std::size_t> got = input_.read(block.bytes.data(), block.bytes.size());
+    SEMISUP_TRY(got);
+    done += static_cast<Index>(*got) / size;
+    if (*got == block.bytes.size()) return {};
+    return error("the file is cut off after ", done, " of the ", rows_ * columns_,
+                 " values that its header claims");
+  }
 
   Result<std::string> read_dictionary() {
     const Error cut_off = error("the file is cut off in its header");
@@ -180,7 +151,7 @@ class NpyFile {
     }
     if (version > 1) SEMISUP_TRY(input_.append_to(bytes, 2));
     bytes.resize(12);
-    const auto length = NpyType{}.load<std::uint32_t>(&bytes[8]);
+    const auto length = load<std::uint32_t>(&bytes[8]);
     if (length > UINT16_MAX) return error("the header is longer than 64 KiB");
     bytes.clear();
     SEMISUP_TRY(input_.append_to(bytes, length));

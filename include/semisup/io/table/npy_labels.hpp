@@ -6,6 +6,14 @@
 // The file that labels the rows of a .npy array: another array, a table, or a label on each line.
 namespace semisup::detail {
 
+/// NaN gives nothing.
+inline std::string label_of_number(double value) {
+  if (std::isnan(value)) return {};
+  std::array<char, 32> digits{};
+  std::to_chars(digits.data(), &digits.back(), value, std::chars_format::general, 16);
+  return digits.data();
+}
+
 inline Status read_label_array(const std::filesystem::path& path, LabelColumn& labels) {
   Result<NpyFile> file = NpyFile::open(path);
   SEMISUP_TRY(file);
@@ -13,13 +21,31 @@ inline Status read_label_array(const std::filesystem::path& path, LabelColumn& l
     return file->error("expected one label for each row, not ", file->columns(),
                        "; for one-hot rows, save their argmax");
   }
+  const NpyType& type = file->type();
+  std::unordered_map<std::uint64_t, Index> first_row_by_bits;
+  const auto add_block = [&](const NpyBlock& block) -> Status {
+    for (const double number : block.numbers) {
+      const auto [entry, is_new] =
+          first_row_by_bits.try_emplace(std::bit_cast<std::uint64_t>(number), labels.rows());
+      if (is_new) {
+        SEMISUP_TRY(labels.add(label_of_number(number), 0));
+      } else {
+        labels.repeat(entry->second);
+      }
+    }
+    for (std::size_t at = 0; type.is_text() && at < block.bytes.size(); at += type.bytes) {
+      const std::string text = type.text(&block.bytes[at]);
+      if (!is_utf8(text))
+        return file->error("the label of row ", labels.rows(), " is not valid Unicode");
+      SEMISUP_TRY(labels.add(trimmed(text), 0));
+    }
+    return {};
+  };
   Status added;
-  SEMISUP_TRY(file->for_each_value([&](Index row, Index /*column*/, const std::uint8_t* bytes) {
-    if (!added) return;
-    const std::string text = file->type().text(bytes);
-    added = is_utf8(text) ? labels.add(trimmed(text), 0)
-                          : file->error("the label of row ", row, " is not valid Unicode");
-  }));
+  SEMISUP_TRY(file->for_each_block([](const NpyBlock& /*block*/) {},
+                                   [&](const NpyBlock& block) {
+                                     if (added) added = add_block(block);
+                                   }));
   return added;
 }
 

@@ -1,61 +1,69 @@
 #pragma once
 
-#include <iconv.h>
-
-#include <semisup/io/input_file.hpp>
+#include <optional>
 #include <semisup/io/limits.hpp>
-#include <semisup/io/text/messages.hpp>
+#include <semisup/io/text/text_decoder.hpp>
 
 namespace semisup::detail {
 
-/// The lines of a file as UTF-8, whatever ends them. Call next() until it fails, then status().
+/// The lines of a file, or of a part that was cut from one, as UTF-8. Call next() until it fails,
+/// then status().
 class TextFile {
  public:
-  /// `encoding` is a name that iconv knows. A byte-order mark overrules it; the default is UTF-8.
+  /// See TextDecoder for `encoding`.
   static Result<TextFile> open(const std::filesystem::path& path, std::string encoding = {}) {
-    Result<InputFile> input = InputFile::open(path);
-    SEMISUP_TRY(input);
-    TextFile file{path, std::move(*input)};
-    SEMISUP_TRY(file.input_.append_to(file.raw_, 4));
-    const std::string start{file.raw_.begin(), file.raw_.end()};
-    if (start == "PK\3\4" || start == "\xD0\xCF\x11\xE0") {
-      return file.error("this is a workbook or an archive such as .npz; save it as CSV or .npy");
-    }
-    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) encoding = "UTF-16";
-    if (start.starts_with("\xEF\xBB\xBF")) {
-      file.raw_.erase(file.raw_.begin(), file.raw_.begin() + 3);
-    } else if (!encoding.empty()) {
-      iconv_t decoder = iconv_open("UTF-8", encoding.c_str());
-      if (reinterpret_cast<std::intptr_t>(decoder) == -1) {
-        return file.error("the encoding ", in_quotes(encoding), " is unknown");
-      }
-      file.decoder_.reset(decoder);
-    }
+    Result<TextDecoder> decoder = TextDecoder::open(path, std::move(encoding));
+    SEMISUP_TRY(decoder);
+    TextFile file;
+    file.path_ = path;
+    file.decoder_ = std::move(*decoder);
     return file;
   }
 
   /// The line is valid until the next call.
   bool next(std::string_view& line) {
-    std::size_t end = text_.find('\n', start_);
-    while (end == std::string::npos) {
-      text_.erase(0, std::exchange(start_, 0));
-      const std::size_t searched = text_.size();
-      if (searched > max_line_bytes) return fail(line_ + 1, "the line is longer than 256 MiB");
-      if (!read_more()) {
-        if (!status_ || text_.empty()) return false;
-        text_ += '\n';
-      }
-      end = text_.find('\n', searched);
+    line = whole_line();
+    if (line.empty()) {
+      if (status_) status_ = ending_;
+      return false;
     }
-    line = std::string_view{text_}.substr(start_, end - start_);
-    start_ = end + 1;
-    ++line_;
+    skip_line(line);
+    line.remove_suffix(1);
     return is_utf8(line) || fail(line_, wrong_encoding);
   }
 
+  /// Makes `part` a file of the next lines, with their numbers, for another thread to read. A
+  /// failure to read comes as a last part with no lines.
+  bool cut_part(TextFile& part) {
+    if (!ending_ || (whole_line().empty() && ending_)) return false;
+    const std::size_t end = text_.rfind('\n') + 1;
+    part.path_ = path_;
+    part.line_ = line_;
+    part.start_ = std::exchange(start_, 0);
+    part.status_ = {};
+    part.ending_ = ending_;
+    part.text_.swap(text_);
+    text_.assign(part.text_, end);
+    part.text_.resize(end);
+    line_ += count_lines(part.unread());
+    return true;
+  }
+
+  /// Moves one more line to the part last cut.
+  bool lengthen(TextFile& part) {
+    const std::string_view line = whole_line();
+    part.ending_ = ending_;
+    if (line.empty()) return false;
+    part.text_ += line;
+    skip_line(line);
+    return true;
+  }
+
+  /// Of a part.
+  [[nodiscard]] std::string_view unread() const { return std::string_view{text_}.substr(start_); }
   [[nodiscard]] const Status& status() const { return status_; }
   [[nodiscard]] std::int64_t line() const { return line_; }
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::uint64_t file_bytes() const { return decoder_ ? decoder_->file_bytes() : 0; }
 
   /// An error on the line last read.
   template <class... Parts>
@@ -74,63 +82,61 @@ class TextFile {
       "the text is not in the expected encoding; save it as UTF-8, or name a table's encoding, as "
       "in --encoding windows-1252";
 
-  TextFile(std::filesystem::path path, InputFile input)
-      : path_{std::move(path)}, input_{std::move(input)} {}
+  /// Counters of one byte let the compiler compare a whole register at once.
+  static std::int64_t count_lines(std::string_view text) {
+    std::int64_t lines = 0;
+    for (std::size_t first = 0; first < text.size(); first += 128) {
+      std::uint8_t some = 0;
+      for (const char letter : text.substr(first, 128)) some += letter == '\n' ? 1 : 0;
+      lines += some;
+    }
+    return lines;
+  }
 
+  void skip_line(std::string_view line) {
+    start_ += line.size();
+    ++line_;
+  }
+
+  /// The next line with its '\n'; empty if there is none.
+  std::string_view whole_line() {
+    std::size_t end = unread().find('\n');
+    while (end == std::string::npos) {
+      const std::size_t searched = unread().size();
+      if (!read_more()) return {};
+      end = text_.find('\n', searched);
+    }
+    return unread().substr(0, end + 1);
+  }
+
+  /// Puts the unfinished line first in `text_`, and more text after it.
   bool read_more() {
-    const Result<std::uint64_t> count = input_.append_to(raw_, chunk_bytes_);
-    chunk_bytes_ = smaller(2 * chunk_bytes_, 1U << 18U);
-    if (!count) status_ = count.error();
-    if (!count || raw_.empty()) return false;
-    const std::size_t before = text_.size();
-    if (decoder_) {
-      decode();
-      // Bytes that cannot be decoded stay in front, so the lines before them are counted first.
-      if (text_.size() == before) return fail(line_ + 1, wrong_encoding);
-    } else {
-      text_ += as_text(raw_);
-      raw_.clear();
+    if (!decoder_ || !ending_) return false;
+    text_.erase(0, std::exchange(start_, 0));
+    const Result<TextDecoder::Outcome> outcome =
+        text_.size() > max_line_bytes
+            ? file_error(path_, line_ + 1, "the line is longer than 256 MiB")
+            : decoder_->append_to(text_);
+    if (!outcome) {
+      ending_ = outcome.error();
+    } else if (*outcome == TextDecoder::Outcome::undecodable) {
+      ending_ = file_error(path_, line_ + 1, wrong_encoding);
+    } else if (*outcome == TextDecoder::Outcome::ended && !text_.empty()) {
+      text_ += '\n';
     }
-    unify_line_ends(before);
-    return true;
-  }
-
-  void decode() {
-    std::size_t unread = raw_.size();
-    std::size_t room = 4 * unread;
-    text_.resize(text_.size() + room);
-    char* from = reinterpret_cast<char*>(raw_.data());
-    char* to = text_.data() + text_.size() - room;
-    iconv(decoder_.get(), &from, &unread, &to, &room);
-    text_.resize(text_.size() - room);
-    raw_.erase(raw_.begin(), raw_.end() - static_cast<std::ptrdiff_t>(unread));
-  }
-
-  void unify_line_ends(std::size_t from) {
-    std::size_t to = from;
-    while (from < text_.size()) {
-      if (after_return_ && text_[from] == '\n') ++from;
-      const std::size_t end = smaller(text_.find('\r', from), text_.size());
-      if (to != from) std::memmove(&text_[to], &text_[from], end - from);
-      to += end - from;
-      after_return_ = end < text_.size();
-      if (after_return_) text_[to++] = '\n';
-      from = end + 1;
-    }
-    text_.resize(to);
+    if (!ending_) text_.clear();
+    return ending_ && (*outcome == TextDecoder::Outcome::more || !text_.empty());
   }
 
   std::filesystem::path path_;
-  InputFile input_;
-  std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> decoder_{nullptr, &iconv_close};
-  std::vector<std::uint8_t> raw_;
+  /// A part has none.
+  std::optional<TextDecoder> decoder_;
   std::string text_;
-  /// It grows, so that a look at the first lines costs little.
-  unsigned chunk_bytes_{256};
   std::size_t start_{};
   std::int64_t line_{};
-  bool after_return_{};
   Status status_;
+  /// Why no line follows those in `text_`. It becomes the status once they are read.
+  Status ending_;
 };
 
 }  // namespace semisup::detail

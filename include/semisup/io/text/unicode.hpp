@@ -23,6 +23,8 @@ inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 inline bool is_blank(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
 
 inline std::string_view trimmed(std::string_view text) {
+  // Most text has nothing to trim, and GCC vectorizes the loops, which makes them slow to enter.
+  if (text.empty() || !(is_blank(text.front()) || is_blank(text.back()))) return text;
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
