@@ -5,7 +5,6 @@
 #include <cudnn.h>
 
 #include <semisup/core/result.hpp>
-#include <utility>
 
 // Turns each library's status into a Status. `task` follows "failed to".
 namespace semisup::cudnn {
@@ -38,29 +37,5 @@ inline Status checked(cudnnStatus_t code, const char* task) {
   return library_error(code == CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED, "cuDNN", task,
                        cudnnGetErrorString(code));
 }
-
-/// Owns a handle. A destructor has no one to report to, so its status is dropped.
-template <class Handle, auto Destroy>
-class Owned {
- public:
-  Owned() = default;
-  Owned(const Owned&) = delete;
-  Owned& operator=(const Owned&) = delete;
-  ~Owned() { release(); }
-
-  [[nodiscard]] Handle get() const { return handle_; }
-  /// For the call that creates a new one.
-  Handle* address() {
-    release();
-    return &handle_;
-  }
-
- private:
-  void release() {
-    if (handle_ != nullptr) static_cast<void>(Destroy(std::exchange(handle_, nullptr)));
-  }
-
-  Handle handle_{};
-};
 
 }  // namespace semisup::cudnn

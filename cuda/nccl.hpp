@@ -3,6 +3,7 @@
 #include <semisup/core/ranks.hpp>
 
 #include "errors.hpp"
+#include "owned.hpp"
 
 #ifdef SEMISUP_NCCL
 #include <nccl.h>

@@ -5,6 +5,7 @@
 #include <shared_mutex>
 
 #include "errors.hpp"
+#include "owned.hpp"
 
 #if CUDART_VERSION < 13000
 #define cudaStreamGetCaptureInfo cudaStreamGetCaptureInfo_v3

@@ -34,6 +34,10 @@ struct AnyFit {
   std::vector<int> unreached_rows{};
   Remarks remarks{};
 
+  [[nodiscard]] std::vector<int> most_likely(const Matrix& probabilities) const {
+    return picked(classes, best_columns(probabilities));
+  }
+
   template <class Fit>
   static Result<AnyFit> of(Result<Fit> made) {
     SEMISUP_TRY(made);

@@ -53,7 +53,7 @@ Json as_json(const Comparison& comparison, const Contest& contest,
     const auto candidate = entry.candidate;
     const Training& training = candidate ? contest.entrants[*candidate] : contest.baseline;
     ranking.push_back({{"strategy", training.whole_strategy()},
-                       {"model", training.model.name.empty() ? Json() : Json(training.model.name)},
+                       {"model", or_null(training.model.name)},
                        {"balanced_error", entry.balanced_error.value},
                        {"uncertainty", entry.balanced_error.uncertainty},
                        {"lead", entry.lead.value},

@@ -58,7 +58,7 @@ struct Contest {
     return {training.name(), [this, training](const Dataset& data) -> Result<std::vector<int>> {
               const Result<AnyFit> fit = train(training, data, backend);
               SEMISUP_TRY(fit);
-              return picked(fit->classes, best_columns(fit->posterior));
+              return fit->most_likely(fit->posterior);
             }};
   }
 };

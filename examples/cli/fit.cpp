@@ -1,16 +1,11 @@
+#include "checkpoint_plan.hpp"
 #include "fit_result.hpp"
-#include "outputs.hpp"
 #include "printing.hpp"
 #include "time_budget.hpp"
 #include "watcher.hpp"
 
 namespace cli {
 namespace {
-
-std::vector<std::optional<Path>> input_files(const DataChoice& data) {
-  return {data.path,         data.test,      data.graph,
-          data.labeled_rows, data.test_rows, data.reading.table.label_file};
-}
 
 class FitRun {
  public:
@@ -31,7 +26,12 @@ class FitRun {
       training_.processes = {};
     }
     if (training_.network.fast) SEMISUP_TRY(fit_to_budget(training_, inputs_.dataset(), backend_));
-    if (training_.trains_one_network()) SEMISUP_TRY(first_error(plan_checkpoints(), keep_share()));
+    Result<bool> owns_checkpoint = false;
+    if (training_.trains_one_network()) {
+      owns_checkpoint =
+          plan_checkpoints(command_, training_, [this](const char* text) { note(text); });
+      SEMISUP_TRY(first_error(owns_checkpoint, keep_share()));
+    }
     if (command_.report || command_.history)
       training_.history =
           RecordHistory{&result_.history, inputs_.problem.classes, command_.history};
@@ -57,7 +57,7 @@ class FitRun {
     const Status written = result_.write_outputs(*fit);
     if (scored) command_.job.json ? result_.print_as_json(*fit) : result_.print_table();
     std::error_code ignored;
-    if (written && owns_checkpoint_) remove(training_.checkpoints.path, ignored);
+    if (written && *owns_checkpoint) remove(training_.checkpoints.path, ignored);
     return first_error(written, scored, compared);
   }
 
@@ -76,50 +76,14 @@ class FitRun {
     return {};
   }
 
-  /// A run with an output saves beside it. One without saves only when it is interrupted.
-  Status plan_checkpoints() {
-    Checkpoints& checkpoints = training_.checkpoints;
-    checkpoints.options = training_.name() + "\n" + checkpoints.options;
-    for (const auto& [flag, value] : {std::pair{"--width", training_.model.width},
-                                      {"--steps", training_.network.budget.steps}}) {
-      if (value) checkpoints.options += std::format("{} {}\n", flag, *value);
-    }
-    checkpoints.stop = watch_for_interrupt();
-    if (!is_first()) return {};
-    std::error_code ignored;
-    for (const auto& output : {command_.model, command_.labels.path, command_.report}) {
-      if (checkpoints.path.empty() && output && !is_other(*output, ignored))
-        checkpoints.path = output->string() + ".checkpoint";
-    }
-    if (checkpoints.path.empty()) {
-      checkpoints.path = "semisup.checkpoint";
-      checkpoints.every_seconds = std::numeric_limits<double>::infinity();
-      // Such a run was not asked to write, so it neither fails for this nor takes another's file.
-      if (!checkpoints.resume && !check_output(checkpoints.path, false)) checkpoints.path.clear();
-      owns_checkpoint_ = checkpoints.resume;
-      return {};
-    }
-    if (exists(checkpoints.path, ignored) && !checkpoints.resume && !command_.overwrite) {
-      return invalid_option(
-          "an unfinished run left a checkpoint; give --resume to go on, or --overwrite to start "
-          "again: ",
-          checkpoints.path.string());
-    }
-    if (checkpoints.resume && !exists(checkpoints.path, ignored))
-      note("There is no checkpoint yet, so the run starts from the beginning.");
-    owns_checkpoint_ = true;
-    return check_outputs({command_.model, command_.labels.path, command_.report, checkpoints.path},
-                         true, input_files(command_.job.data));
-  }
-
   Status score(const AnyFit& fit, std::string name, double seconds) {
     const std::vector<Label>& truth = inputs_.data.labels;
-    const std::vector<int> inferred = picked(fit.classes, best_columns(fit.posterior));
+    const std::vector<int> inferred = fit.most_likely(fit.posterior);
     Scorecard card{std::move(name), {}, {picked(truth, result_.pool), inferred}, seconds};
     if (const auto& test = inputs_.test) {
       const Result<Matrix> probabilities = fit.predict_proba(test->samples.view);
       SEMISUP_TRY(probabilities);
-      card.test = {test->labels, picked(fit.classes, best_columns(*probabilities))};
+      card.test = {test->labels, fit.most_likely(*probabilities)};
     } else {
       std::vector<int> by_row(truth.size());
       for (std::size_t at = 0; const int row : result_.pool) by_row[row] = inferred[at++];
@@ -155,7 +119,6 @@ class FitRun {
   Backend backend_;
   FitResult result_;
   Training& training_{result_.training};
-  bool owns_checkpoint_{false};
 };
 
 }  // namespace

@@ -101,8 +101,8 @@ struct FitResult {
     const bool has_baseline = scores.size() > 1 || training.is({"supervised"});
     const Scorecard baseline = has_baseline ? scores.back() : Scorecard{};
     Json json{{"strategy", training.whole_strategy()},
-              {"model", training.model.name.empty() ? Json() : Json(training.model.name)},
-              {"reason", reason.empty() ? Json() : Json(reason)},
+              {"model", or_null(training.model.name)},
+              {"reason", or_null(reason)},
               {"labeled", inputs.problem.labeled},
               {"unlabeled", inputs.problem.unlabeled},
               {"validation", inputs.problem.validation},

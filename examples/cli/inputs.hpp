@@ -55,13 +55,9 @@ struct Inputs {
     if (problem.validation > 0) rows += sentence(", with ", problem.validation, " for validation");
     if (test) rows += sentence("; testing on ", test->rows(), " more");
 
-    std::map<int, int> counts;
-    for (const Label& label : dataset().labels) {
-      if (label) ++counts[*label];
-    }
     std::string classes = "Labels per class:";
     constexpr int most_shown = 30;
-    for (int shown = 0; const auto& [number, count] : counts) {
+    for (int shown = 0; const auto& [number, count] : label_counts(dataset().labels)) {
       if (shown++ < most_shown)
         classes += sentence(shown > 1 ? ", '" : " '", data.class_names[number], "' ", count);
     }

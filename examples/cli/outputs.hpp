@@ -1,11 +1,15 @@
 #pragma once
 
-#include <csignal>
 #include <semisup/io/output_file.hpp>
 
 #include "commands.hpp"
 
 namespace cli {
+
+inline std::vector<std::optional<Path>> input_files(const DataChoice& data) {
+  return {data.path,         data.test,      data.graph,
+          data.labeled_rows, data.test_rows, data.reading.table.label_file};
+}
 
 /// Checks that each output can be written, and is no input and no other output.
 inline Status check_outputs(const std::vector<std::optional<Path>>& outputs, bool overwrite,
@@ -26,16 +30,6 @@ inline Status check_outputs(const std::vector<std::optional<Path>>& outputs, boo
     places.push_back(place);
   }
   return {};
-}
-
-/// The flag turns true at Ctrl-C or a polite kill. A second signal ends the program at once.
-inline const std::atomic<bool>* watch_for_interrupt() {
-  static std::atomic<bool> interrupted{false};
-  struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
-  return &interrupted;
 }
 
 }  // namespace cli

@@ -11,6 +11,8 @@ using Json = nlohmann::ordered_json;
 
 inline Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
+inline Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 /// File names need not be UTF-8.
 inline void print_json(const Json& object) {
   std::println("{}", object.dump(-1, ' ', false, Json::error_handler_t::replace));

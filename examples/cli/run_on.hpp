@@ -70,35 +70,13 @@ class RunOn {
   }
 
   static Result<double> time_step(const Timing& timing) {
-    return with_ranks(timing.processes, [&](Ranks ranks) { return median_step(timing, ranks); });
-  }
-
-  static Result<double> median_step(const Timing& timing, Ranks ranks) {
-    const auto seconds_on = [&](const Stopwatch& watch) {
-      return ranks.value_of(0, watch.seconds());
-    };
-    auto bench = StepBenchmark<typename BackendPolicy::Engine>::make(
-        timing.model, make_backend(timing.threads), timing.shape, timing.batch, ranks,
-        timing.classes);
-    SEMISUP_TRY(bench);
-    SEMISUP_TRY(bench->run(1));
-    // Steps are timed in groups, long enough to hide the clock and the wait for the backend.
-    constexpr double shortest_group = 0.02;
-    const double group_seconds = larger(shortest_group, timing.seconds / 20);
-    int group = 1;
-    std::vector<double> times;
-    for (const Stopwatch total; times.size() < 3 || seconds_on(total) < timing.seconds;) {
-      const Stopwatch watch;
-      SEMISUP_TRY(bench->run(group));
-      const double seconds = seconds_on(watch);
-      if (times.empty() && seconds < group_seconds) {
-        group *= 2;
-      } else {
-        times.push_back(seconds / group);
-      }
-    }
-    std::ranges::sort(times);
-    return times[times.size() / 2];
+    return with_ranks(timing.processes, [&](Ranks ranks) -> Result<double> {
+      auto bench = StepBenchmark<typename BackendPolicy::Engine>::make(
+          timing.model, make_backend(timing.threads), timing.shape, timing.batch, ranks,
+          timing.classes);
+      SEMISUP_TRY(bench);
+      return bench->median_step_seconds(timing.seconds);
+    });
   }
 };
 

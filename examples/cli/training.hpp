@@ -96,7 +96,12 @@ struct Training {
   }
   [[nodiscard]] bool uses_graph() const { return spreads_labels() || is({"graph-smoothing"}); }
 
-  [[nodiscard]] bool distributes() const { return !uses_graph() && !is({"co-training", "tsvm"}); }
+  [[nodiscard]] bool distributes() const {
+    static_assert(!(can_distribute<LabelSpreading> || can_distribute<Harmonic> ||
+                    can_distribute<Poisson> || can_distribute<GraphSmoothing> ||
+                    can_distribute<CoTraining> || can_distribute<Tsvm>));
+    return !uses_graph() && !is({"co-training", "tsvm"});
+  }
 
   /// With SaaS's consistency loss, as in saas-vat.
   [[nodiscard]] std::string whole_strategy() const {

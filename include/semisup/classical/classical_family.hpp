@@ -85,7 +85,7 @@ class ClassicalFamily {
     SEMISUP_TRY(threads);
     const ThreadScope scope{*threads};
     const ThreadScope common{fewest_threads(ranks)};
-    if constexpr (is_distributed<Policies>) SEMISUP_TRY(check_same(ranks, data, options));
+    if constexpr (is_distributed<Policies>) SEMISUP_TRY(check_same(ranks, data, options.seed));
 
     const auto& strategy = policies.template get<StrategyKind>();
     Scaler scaler = policies.template get<ScalingKind>().fit(
@@ -133,13 +133,6 @@ class ClassicalFamily {
     for (int rank = 0; rank < ranks.share().ranks; ++rank)
       fewest = smaller(fewest, ranks.value_of(rank, ThreadScope::threads()));
     return fewest;
-  }
-
-  static Status check_same(Ranks ranks, const Dataset& data, const FitOptions& options) {
-    Digest digest;
-    digest.add(options.seed);
-    if (ranks) digest.add(data);
-    return ranks.agree({}, digest.value());
   }
 
   template <class Model>

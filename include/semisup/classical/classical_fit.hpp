@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/classical/scaler.hpp>
+#include <semisup/core/sample_checks.hpp>
 #include <semisup/model/classifier.hpp>
 
 namespace semisup {

@@ -28,8 +28,8 @@ struct KMeans {
                                         Context& context) const {
     SEMISUP_TRY(check_count("max_steps", max_steps, semisup::max_steps));
     if (!within(tolerance, 0, 1)) return invalid_option("tolerance must be from 0 to 1");
-    // The centers in float, and their sums in double: the total, and two for each thread.
-    const Index bytes_each = 12 + 16 * ThreadScope::threads();
+    // The centers in float, and their sums in double, each twice.
+    constexpr Index bytes_each = 24;
     SEMISUP_TRY(HostBlock::check_fits(bytes_each * eigen::whole_lanes(count) * features.columns()));
     Centers centers = spread_centers(features, count, context.next_key());
     if (!refine_centers(features, centers, max_steps, tolerance, context.ranks))

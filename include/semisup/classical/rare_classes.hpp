@@ -3,6 +3,7 @@
 #include <semisup/classical/class_prior.hpp>
 #include <semisup/graph/graph.hpp>
 #include <semisup/graph/islands.hpp>
+#include <semisup/numeric/probabilities.hpp>
 #include <semisup/numeric/whitening.hpp>
 
 // Graph scores put the boundary of a rare class in the wrong place: a method that gives each class

@@ -3,7 +3,7 @@
 #include <semisup/classical/scaler.hpp>
 #include <semisup/core/kinds.hpp>
 #include <semisup/data/dataset.hpp>
-#include <semisup/numeric/centers.hpp>
+#include <semisup/numeric/column_moments.hpp>
 
 namespace semisup {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <optional>
-#include <semisup/core/samples.hpp>
+#include <semisup/core/sample_checks.hpp>
 #include <span>
 
 namespace semisup {

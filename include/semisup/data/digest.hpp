@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <semisup/core/ranks.hpp>
 #include <semisup/data/dataset.hpp>
 
 namespace semisup {
@@ -50,5 +51,14 @@ class Digest {
  private:
   std::uint64_t value_{1};
 };
+
+/// For work in which every rank must hold all the rows.
+inline Status check_same(Ranks ranks, const Dataset& data, std::uint64_t seed) {
+  if (!ranks) return {};
+  Digest digest;
+  digest.add(seed);
+  digest.add(data);
+  return ranks.agree({}, digest.value());
+}
 
 }  // namespace semisup

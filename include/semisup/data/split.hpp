@@ -5,7 +5,7 @@
 #include <semisup/data/dataset.hpp>
 #include <vector>
 
-// For experiments on data whose labels are all known.
+// Drawing, counting and scoring labels, for experiments.
 namespace semisup {
 
 /// The numbers 0 to count - 1 in a seeded order. Different `view`s give unrelated orders.
@@ -41,6 +41,15 @@ Result<std::vector<Label>> draw_labels(std::span<const int> truth, int count, st
     labels[row] = truth[row];
   }
   return labels;
+}
+
+/// For each class number that has labels, how many.
+inline std::map<int, int> label_counts(std::span<const Label> labels) {
+  std::map<int, int> counts;
+  for (const Label& label : labels) {
+    if (label) ++counts[*label];
+  }
+  return counts;
 }
 
 /// The share of `guesses` that differ from `truth`, in percent.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/core/kinds.hpp>
+#include <semisup/core/sample_checks.hpp>
 #include <semisup/graph/neighbor_search.hpp>
 
 namespace semisup {

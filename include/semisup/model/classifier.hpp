@@ -2,6 +2,7 @@
 
 #include <semisup/model/context.hpp>
 #include <semisup/numeric/features.hpp>
+#include <semisup/numeric/probabilities.hpp>
 
 namespace semisup {
 

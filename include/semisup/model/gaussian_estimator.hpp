@@ -2,6 +2,7 @@
 
 #include <semisup/model/gaussian_components.hpp>
 #include <semisup/model/gaussian_prior.hpp>
+#include <semisup/numeric/column_moments.hpp>
 #include <semisup/numeric/whitening.hpp>
 
 namespace semisup {

@@ -4,6 +4,7 @@
 #include <semisup/core/host_block.hpp>
 #include <semisup/model/classifier.hpp>
 #include <semisup/numeric/affine_map.hpp>
+#include <semisup/numeric/column_moments.hpp>
 #include <semisup/numeric/lbfgs.hpp>
 #include <semisup/numeric/row_runs.hpp>
 

@@ -4,6 +4,11 @@
 
 namespace semisup {
 
+/// The floor keeps subnormal numbers, which are slow, out of the backward pass.
+SEMISUP_HOST_DEVICE inline float probability_of(float logarithm) {
+  return expf(larger(logarithm, -30.F));
+}
+
 /// What softmax divides away. A loss that needs it takes it in place of the member, and sets its
 /// gradient.
 struct LogitTotal {

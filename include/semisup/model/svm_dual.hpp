@@ -1,7 +1,7 @@
 #pragma once
 
 #include <semisup/model/classifier.hpp>
-#include <semisup/numeric/centers.hpp>
+#include <semisup/numeric/affine_map.hpp>
 
 namespace semisup {
 

@@ -1,17 +1,8 @@
 #pragma once
 
-#include <semisup/core/random.hpp>
 #include <semisup/numeric/affine_map.hpp>
 
 namespace semisup {
-
-/// `count` different rows of `rows`, or all of them if there are fewer.
-inline std::vector<int> sample_rows(Index rows, Index count, RandomKey key) {
-  std::vector<int> chosen = counting(smaller(rows, count));
-  if (count >= rows) return chosen;
-  for (int& row : chosen) row = shuffled(key, row, static_cast<int>(rows));
-  return chosen;
-}
 
 /// Points to measure rows against.
 struct Centers {

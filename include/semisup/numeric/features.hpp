@@ -1,60 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <semisup/core/sparse.hpp>
 #include <semisup/numeric/dense.hpp>
+#include <semisup/numeric/sparse_rows.hpp>
 
 namespace semisup {
-
-/// Builds a sparse matrix row by row, with rising columns in each row.
-class SparseBuilder {
- public:
-  SparseBuilder(Index rows, Index columns)
-      : matrix_{std::make_shared<SparseMatrix>(rows, columns)} {}
-
-  void start_row() { matrix_->startVec(++row_); }
-  void add(int column, float value) { matrix_->insertBack(row_, column) = value; }
-  void reserve(Index entries) { matrix_->reserve(entries); }
-
-  /// Shared, since Eigen 3.4 cannot move a sparse matrix.
-  std::shared_ptr<const SparseMatrix> finish() {
-    matrix_->finalize();
-    return std::move(matrix_);
-  }
-
- private:
-  std::shared_ptr<SparseMatrix> matrix_;
-  Index row_{-1};
-};
-
-/// A copy of these rows of sparse samples, in this order.
-inline std::shared_ptr<const SparseMatrix> picked_rows(const Samples& samples,
-                                                       std::span<const int> rows) {
-  const SparseLayout from = samples.sparse;
-  const auto part = std::make_shared<SparseMatrix>(std::ssize(rows), samples.shape.size());
-  int* starts = part->outerIndexPtr();
-  for (std::size_t at = 0; at < rows.size(); ++at)
-    starts[at + 1] = starts[at] + from.row_end(rows[at]) - from.row_starts[rows[at]];
-  part->resizeNonZeros(starts[rows.size()]);
-  samples.visit([&](const auto* values) {
-    for (std::size_t at = 0; const int row : rows) {
-      const int first = from.row_starts[row];
-      std::copy(from.columns + first, from.columns + from.row_end(row),
-                part->innerIndexPtr() + starts[at]);
-      std::copy(values + first, values + from.row_end(row), part->valuePtr() + starts[at++]);
-    }
-  });
-  return part;
-}
-
-/// Calls `body(column, value)` for the stored entries of a row of a compressed matrix.
-template <class Body>
-void for_each_entry(const SparseMatrix& matrix, Index row, const Body& body) {
-  const int* columns = matrix.innerIndexPtr();
-  const float* values = matrix.valuePtr();
-  const int end = matrix.outerIndexPtr()[row + 1];
-  for (int at = matrix.outerIndexPtr()[row]; at < end; ++at) body(columns[at], values[at]);
-}
 
 /// Rows of floats, dense or sparse, as classifiers get them. They never change, and copies share
 /// their memory.
@@ -161,38 +111,6 @@ class Features {
   std::shared_ptr<const Matrix> dense_;
   std::shared_ptr<const SparseMatrix> sparse_;
   Shape image_{};
-};
-
-struct ColumnMoments {
-  std::vector<double> mean;
-  std::vector<double> variance;
-
-  explicit ColumnMoments(const Features& features) {
-    const Index width = features.columns();
-    const auto add = [&](Range rows, Eigen::ArrayXd& sums) {
-      for (Index row = rows.begin; row < rows.end; ++row) {
-        features.for_each_entry(
-            row, [plain = sums.data(), squares = sums.data() + width](int column, double value) {
-              plain[column] += value;
-              squares[column] += value * value;
-            });
-      }
-    };
-    const auto sums =
-        sum_blocks<Eigen::ArrayXd>(features.rows(), Eigen::ArrayXd::Zero(2 * width), add);
-    const auto count = static_cast<double>(features.rows());
-    for (Index column = 0; column < width; ++column) {
-      mean.push_back(sums[column] / count);
-      variance.push_back(larger(sums[width + column] / count - mean.back() * mean.back(), 0.0));
-    }
-  }
-
-  /// The mean squared distance to the center, or 1 if all rows are alike. Defaults are relative
-  /// to it, so they do not depend on the unit.
-  [[nodiscard]] double spread() const {
-    const double total = std::accumulate(variance.begin(), variance.end(), 0.0);
-    return total > 0 ? total : 1;
-  }
 };
 
 }  // namespace semisup

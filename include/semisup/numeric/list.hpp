@@ -1,7 +1,7 @@
 #pragma once
 
 #include <numeric>
-#include <semisup/core/math.hpp>
+#include <semisup/core/random.hpp>
 #include <span>
 #include <vector>
 
@@ -18,6 +18,14 @@ inline std::vector<int> counting(Index count) {
   std::vector<int> numbers = filled(count, 0);
   std::iota(numbers.begin(), numbers.end(), 0);  // NOLINT(modernize-use-ranges): C++23
   return numbers;
+}
+
+/// `count` different rows of `rows`, or all of them if there are fewer.
+inline std::vector<int> sample_rows(Index rows, Index count, RandomKey key) {
+  std::vector<int> chosen = counting(smaller(rows, count));
+  if (count >= rows) return chosen;
+  for (int& row : chosen) row = shuffled(key, row, static_cast<int>(rows));
+  return chosen;
 }
 
 /// values[at[0]], values[at[1]], ...

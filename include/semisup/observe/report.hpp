@@ -70,15 +70,6 @@ struct Report {
 
   [[nodiscard]] std::string name_of(int number) const { return html::text(class_names[number]); }
 
-  /// The classes that had labels, with their counts.
-  [[nodiscard]] std::map<int, int> label_counts() const {
-    std::map<int, int> counts;
-    for (const Label& label : given) {
-      if (label) ++counts[*label];
-    }
-    return counts;
-  }
-
   [[nodiscard]] std::string result() const {
     if (scores.empty() || scores[0].test.rows() + scores[0].pool.rows() == 0) return {};
     Rows rows{{"", "Test error", "Balanced", "Unlabeled error", "Balanced", "Seconds"}};
@@ -124,7 +115,7 @@ struct Report {
     std::map<int, int> inferred;
     for (const Guess& guess : guesses) ++inferred[guess.label];
     Rows rows{{"Class", "Labels given", "Labels inferred", "Share of those"}};
-    for (const auto& [number, count] : label_counts()) {
+    for (const auto& [number, count] : label_counts(given)) {
       const double share =
           100.0 * inferred[number] / static_cast<double>(larger<std::size_t>(guesses.size(), 1));
       rows.push_back({name_of(number), std::to_string(count), std::to_string(inferred[number]),
@@ -136,7 +127,7 @@ struct Report {
   [[nodiscard]] std::string shares() const {
     if (history == nullptr || history->class_shares.size() < 2) return {};
     std::vector<html::Series> lines;
-    for (const auto& [number, count] : label_counts()) {
+    for (const auto& [number, count] : label_counts(given)) {
       if (lines.size() == most_classes) break;
       html::Series line{class_names[number], {}};
       for (const std::vector<float>& round : history->class_shares)

@@ -157,8 +157,7 @@ struct Gan {
   template <class Policies>
   constexpr auto resolve(const Problem& problem, const Policies& policies) const {
     const auto game = [&](const Budget::Rule& budget) -> Result<gan::Game> {
-      if (!is_positive(weight)) return invalid_option("the consistency weight must be above 0");
-      if (!within(entropy_weight, 0)) return invalid_option("entropy_weight must be 0 or more");
+      SEMISUP_TRY(consistency::Pull{.weight = weight, .entropy_weight = entropy_weight}.checked());
       SEMISUP_TRY(first_error(generator_optimizer.resolve(problem),
                               check_count("noise_width", noise_width, 1 << 20)));
       const Problem generated{{1, 1, noise_width}, static_cast<int>(problem.shape.size())};

@@ -20,7 +20,7 @@ SEMISUP_HOST_DEVICE inline float add_entropy(float weight, RowView<const float> 
                                              RowView<float> gradient) {
   float loss = 0;
   for (int k = 0; weight > 0 && k < gradient.size; ++k) {
-    const float weighted = weight * expf(larger(log_probabilities[k], -30.F));
+    const float weighted = weight * probability_of(log_probabilities[k]);
     loss -= weighted * log_probabilities[k];
     gradient[k] -= weighted * (1 + log_probabilities[k]);
   }
@@ -93,8 +93,7 @@ struct ApplyLoss {
     float sum = -total.gradient;
     for (const float value : gradient) sum += value;
     for (int k = 0; k < gradient.size; ++k) {
-      // The floor keeps subnormal numbers, which are slow, out of the backward pass.
-      const float probability = expf(larger(log_probabilities[k], -30.F));
+      const float probability = probability_of(log_probabilities[k]);
       logit_gradient[slot * gradient.size + k] =
           static_cast<T>(row_weight * (gradient[k] - probability * sum));
     }

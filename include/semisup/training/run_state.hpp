@@ -5,6 +5,7 @@
 #include <semisup/data/dataset.hpp>
 #include <semisup/optimizer/schedules.hpp>
 #include <semisup/training/fit_options.hpp>
+#include <semisup/training/state_field.hpp>
 
 namespace semisup {
 

@@ -17,36 +17,39 @@ inline std::vector<int> held_rows(Share share, std::span<const Label> labels) {
   return rows;
 }
 
+/// Calls `body(rows, values)` for runs of the pool short enough for one message, with zeros.
+template <class Body>
+void for_each_message(int pool, int width, const Body& body) {
+  in_blocks({0, pool}, larger((1 << 20) / width, 1), [&](Range rows) {
+    Matrix values = Matrix::Zero(rows.size(), width);
+    body(rows, values);
+  });
+}
+
 /// Fills `all`, which has `width` values for each of `pool` unlabeled rows, from every rank's
 /// `own`. A rank that has no use for them gives null.
 inline void gather_rows(Ranks ranks, Share share, int pool, int width, const float* own,
                         float* all) {
-  const int block = larger((1 << 20) / width, 1);
-  for (Index first = 0; first < pool; first += block) {
-    const auto rows = smaller<Index>(block, pool - first);
-    std::vector<float> values = filled(rows * width, 0.F);
-    for (Index row = 0; row < rows; ++row) {
-      if (!share.holds(first + row)) continue;
-      std::copy_n(std::exchange(own, own + width), width, values.data() + row * width);
+  for_each_message(pool, width, [&](Range rows, Matrix& values) {
+    for (Index row = rows.begin; row < rows.end; ++row) {
+      if (share.holds(row))
+        std::copy_n(std::exchange(own, own + width), width, row_of(values, row - rows.begin));
     }
-    ranks.sum(values.data(), rows * width);
-    if (all != nullptr) std::ranges::copy(values, all + first * width);
-  }
+    ranks.sum(values.data(), values.size());
+    if (all != nullptr) std::copy_n(values.data(), values.size(), all + rows.begin * width);
+  });
 }
 
 /// The reverse, from the first rank's `all`.
 inline void scatter_rows(Ranks ranks, Share share, int pool, int width, const float* all,
                          float* own) {
-  const int block = larger((1 << 20) / width, 1);
-  for (Index first = 0; first < pool; first += block) {
-    const auto rows = smaller<Index>(block, pool - first);
-    std::vector<float> values = filled(rows * width, 0.F);
-    if (ranks.is_first()) std::copy_n(all + first * width, rows * width, values.data());
-    ranks.broadcast(values.data(), rows * width);
-    for (Index row = 0; row < rows; ++row) {
-      if (share.holds(first + row)) own = std::copy_n(values.data() + row * width, width, own);
+  for_each_message(pool, width, [&](Range rows, Matrix& values) {
+    if (ranks.is_first()) std::copy_n(all + rows.begin * width, values.size(), values.data());
+    ranks.broadcast(values.data(), values.size());
+    for (Index row = rows.begin; row < rows.end; ++row) {
+      if (share.holds(row)) own = std::copy_n(row_of(values, row - rows.begin), width, own);
     }
-  }
+  });
 }
 
 /// One rank's rows as a data set of their own.

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <semisup/core/stopwatch.hpp>
 #include <semisup/optimizer/sgd.hpp>
 #include <semisup/training/descent.hpp>
 #include <semisup/training/resources.hpp>
 #include <semisup/training/stepper.hpp>
+#include <vector>
 
 namespace semisup {
 
@@ -68,6 +70,30 @@ class StepBenchmark {
     const double loss = buffers_.stepper.take_loss(engine) / steps;
     SEMISUP_TRY(engine.status());
     return loss;
+  }
+
+  /// Runs for about `seconds`, by the first rank's clock.
+  Result<double> median_step_seconds(double seconds) {
+    const auto read = [this](const Stopwatch& watch) {
+      return buffers_.stepper.ranks.value_of(0, watch.seconds());
+    };
+    SEMISUP_TRY(run(1));
+    // Steps are timed in groups, long enough to hide the clock and the wait for the backend.
+    const double group_seconds = larger(0.02, seconds / 20);
+    int group = 1;
+    std::vector<double> times;
+    for (const Stopwatch total; times.size() < 3 || read(total) < seconds;) {
+      const Stopwatch watch;
+      SEMISUP_TRY(run(group));
+      const double taken = read(watch);
+      if (times.empty() && taken < group_seconds) {
+        group *= 2;
+      } else {
+        times.push_back(taken / group);
+      }
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
   }
 
  private:

@@ -46,10 +46,7 @@ inline Result<Comparison> compare(const Dataset& data, const Candidate& baseline
   SEMISUP_TRY(folds);
   Comparison result{{}, {}, folds->classes_with_too_few_labels(), folds->folds()};
   std::vector<Comparison::Entry>& entries = result.ranking;
-  Digest digest;
-  if (options.ranks) digest.add(data);
-  digest.add(options.seed);
-  SEMISUP_TRY(options.ranks.agree({}, digest.value()));
+  SEMISUP_TRY(check_same(options.ranks, data, options.seed));
   std::vector<Labeler> labelers{baseline.labeler};
   for (const Candidate& candidate : candidates) labelers.push_back(candidate.labeler);
   const Result<std::vector<Trial>> trials = run_trials(*folds, labelers, options.ranks);

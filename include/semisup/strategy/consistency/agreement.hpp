@@ -44,7 +44,7 @@ struct Agreement {
     for (int k = 0; k < gradient.size; ++k) {
       const float target = targets[member][k];
       const float logarithm = log_probabilities[k];
-      const float probability = expf(larger(logarithm, -30.F));
+      const float probability = probability_of(logarithm);
       if (pull.distance == Distance::squared) {
         loss += weight * (probability - target) * (probability - target);
         gradient[k] += weight * 2 * (probability - target) * probability;

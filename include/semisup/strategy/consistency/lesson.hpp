@@ -34,7 +34,7 @@ struct Guesses {
   MatrixView<float> targets;
 
   SEMISUP_HOST_DEVICE float probability(Index slot, int k) const {
-    return expf(larger(log_probabilities[slot][k], -30.F));
+    return probability_of(log_probabilities[slot][k]);
   }
   SEMISUP_HOST_DEVICE RowView<float> target(Index slot) const { return targets[members[slot]]; }
 };
