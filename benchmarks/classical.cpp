@@ -113,11 +113,12 @@ class Case {
   }
 
   /// The first 100 rows are the starting centers.
-  [[nodiscard]] Status k_means() const {
+  [[nodiscard]] Status k_means() {
+    const Features queries = rows_.first_rows(rows_.queries().rows);
+    watch_ = {};
     const Features rows = rows_.first_rows(rows_.shape[0]);
     Centers centers{rows_.first_rows(100)};
     refine_centers(rows, centers, 50, 0);
-    const Features queries = rows_.first_rows(rows_.queries().rows);
     report(centers.assign(rows), true, [&] { return centers.assign(queries); });
     return {};
   }

@@ -28,8 +28,10 @@ class DirectKernel {
         group_{ceil_div(96, pixels_)} {}
 
   [[nodiscard]] constexpr ScratchSize scratch(int /*rows*/, bool input_gradient) const {
-    return {.shared = input_gradient ? transposed_size(spec_) : 0,
-            .per_thread = partial_size() + canvas_size() + Index{group_} * pixels_ + fan_in_};
+    const bool by_windows = input_gradient && is_thin();
+    return {.shared = input_gradient ? transposed_size(transposed_spec()) : 0,
+            .per_thread = partial_size() + canvas_size() + tables_size() +
+                          (by_windows ? Index{window_run} * whole_lanes(fan_in_) : 0)};
   }
 
   void forward(Team team, const Workers& workers, const ConvolutionForward<float>& pass) const {
@@ -61,7 +63,7 @@ class DirectKernel {
                pass.weight_gradient);
     }
     if (pass.input_gradient.data != nullptr) {
-      transpose_weights(team, spec_, pass.weights, workers.shared);
+      transpose_weights(team, transposed_spec(), pass.weights, workers.shared);
       team.wait();
       input_gradient(team, desk, workers.shared, pass);
     }
@@ -74,7 +76,22 @@ class DirectKernel {
     float* canvas;
     int* windows;
     int* values;
+    float* window_gradient;
   };
+
+  static constexpr int window_run = 96;
+
+  /// Whether a pixel fills less than a register. The input's gradient then comes window by window,
+  /// not tap by tap.
+  [[nodiscard]] constexpr bool is_thin() const {
+    return lane_count > 1 && spec_.input.channels < smaller(lane_count, 8);
+  }
+
+  [[nodiscard]] constexpr ConvolutionSpec transposed_spec() const {
+    return is_thin() ? ConvolutionSpec{{1, 1, fan_in_}, spec_.channels} : spec_;
+  }
+
+  [[nodiscard]] constexpr Index tables_size() const { return Index{group_} * pixels_ + fan_in_; }
 
   [[nodiscard]] constexpr Index partial_size() const {
     return round_up<Index>(spec_.weight_count(), 16);
@@ -90,7 +107,8 @@ class DirectKernel {
   Desk prepare(float* memory) const {
     float* canvas = memory + partial_size();
     auto* windows = reinterpret_cast<int*>(canvas + canvas_size());
-    const Desk desk{memory, canvas, windows, windows + Index{group_} * pixels_};
+    const Desk desk{memory, canvas, windows, windows + Index{group_} * pixels_,
+                    canvas + canvas_size() + tables_size()};
     std::fill_n(canvas, canvas_size(), 0.F);
     const int down = ceil_div(spec_.vertical.stride, skip_) * line_stride_;
     const int across = ceil_div(spec_.horizontal.stride, skip_) * pixel_stride_;
@@ -161,25 +179,55 @@ class DirectKernel {
     });
   }
 
+  void spread_taps(const Desk& desk, const float* above, int pixels,
+                   const float* transposed) const {
+    const Index stride = spread_stride(spec_.input.channels);
+    for (int tap = 0; tap < spec_.taps(); ++tap) {
+      float* out = desk.canvas + tap_offset(tap);
+      multiply({.rows = pixels,
+                .columns = spec_.input.channels,
+                .depth = spec_.channels,
+                .left = above,
+                .left_rows = {spec_.channels},
+                .right = transposed + Index{tap} * spec_.channels * stride,
+                .right_stride = stride,
+                .out = out,
+                .out_rows = {.table = desk.windows},
+                .start = out});
+    }
+  }
+
+  void spread_windows(const Desk& desk, const float* above, int pixels,
+                      const float* transposed) const {
+    const int width = whole_lanes(fan_in_);
+    for (int first = 0; first < pixels; first += window_run) {
+      const int count = smaller(window_run, pixels - first);
+      multiply({.rows = count,
+                .columns = width,
+                .depth = spec_.channels,
+                .left = above + Index{first} * spec_.channels,
+                .left_rows = {spec_.channels},
+                .right = transposed,
+                .right_stride = spread_stride(fan_in_),
+                .out = desk.window_gradient,
+                .out_rows = {width}});
+      for (int value = 0; value < fan_in_; ++value) {
+        float* to = desk.canvas + desk.values[value];
+        const float* from = desk.window_gradient + value;
+        SEMISUP_UNROLL_BY(4)
+        for (Index at = 0; at < count; ++at) to[desk.windows[first + at]] += from[at * width];
+      }
+    }
+  }
+
   void input_gradient(Team team, const Desk& desk, const float* transposed,
                       const ConvolutionBackward<float>& pass) const {
-    const Index stride = spread_stride(spec_.input.channels);
     const GradientTarget<float> target = pass.input_gradient;
     for_each_group(team, pass.rows, [&, this](Index image, int images) {
       std::fill_n(desk.canvas, canvas_size(), 0.F);
-      for (int tap = 0; tap < spec_.taps(); ++tap) {
-        float* out = desk.canvas + tap_offset(tap);
-        multiply({.rows = images * pixels_,
-                  .columns = spec_.input.channels,
-                  .depth = spec_.channels,
-                  .left = pass.output_gradient + image * output_.size(),
-                  .left_rows = {spec_.channels},
-                  .right = transposed + Index{tap} * spec_.channels * stride,
-                  .right_stride = stride,
-                  .out = out,
-                  .out_rows = {.table = desk.windows},
-                  .start = out});
-      }
+      const float* above = pass.output_gradient + image * output_.size();
+      is_thin() ? spread_windows(desk, above, images * pixels_, transposed)
+                : spread_taps(desk, above, images * pixels_, transposed);
       if (skip_ > 1 && !target.accumulate) {
         std::fill_n(target.data + image * spec_.input.size(), images * spec_.input.size(), 0.F);
       }
