@@ -53,6 +53,7 @@ inline Result<LoadedModel> model_in(const Contents& contents, const std::filesys
 /// `backend` is any backend policy, such as Cudnn{}; the model's networks run there.
 inline Result<LoadedModel> load_model(const std::filesystem::path& path,
                                       const saved::NetworkBuilder& backend = EigenCpu{}) {
+  const ThreadScope threads{backend.threads};
   const Result<saved::Contents> contents = saved::ContentsReader::read(path, "model");
   SEMISUP_TRY(contents);
   return saved::model_in(*contents, path, backend);

@@ -52,15 +52,16 @@ struct NumberType {
 
   template <class Stored, class Bits>
   void convert_as(const std::uint8_t* from, std::span<double> to) const {
-    const auto value = [](Bits bits) {
-      return static_cast<double>(Eigen::numext::bit_cast<Stored>(bits));
-    };
-    for (std::size_t at = 0; is_big_endian && at < to.size(); ++at) {
-      to[at] = value(load<Bits, std::endian::big>(from + at * sizeof(Bits)));
+    if (is_big_endian) return convert_in_order<Stored, Bits, std::endian::big>(from, to);
+    convert_in_order<Stored, Bits, std::endian::little>(from, to);
+  }
+
+  template <class Stored, class Bits, std::endian Order>
+  static void convert_in_order(const std::uint8_t* from, std::span<double> to) {
+    for (std::size_t at = 0; at < to.size(); ++at) {
+      const auto bits = load<Bits, Order>(from + at * sizeof(Bits));
+      to[at] = static_cast<double>(Eigen::numext::bit_cast<Stored>(bits));
     }
-    if (is_big_endian) return;
-    for (std::size_t at = 0; at < to.size(); ++at)
-      to[at] = value(load<Bits>(from + at * sizeof(Bits)));
   }
 };
 

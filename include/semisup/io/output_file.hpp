@@ -29,6 +29,9 @@ inline Error write_error(const std::filesystem::path& path, int code) {
 /// it.
 class OutputFile {
  public:
+  /// On Linux, the disk starts on a piece of this size at once, so commit() has less to wait for.
+  static constexpr std::size_t large_piece = std::size_t{1} << 20U;
+
   static Result<OutputFile> create(const std::filesystem::path& path) {
     std::error_code failure;
     if (is_directory(path, failure)) return detail::write_error(path, EISDIR);
@@ -51,6 +54,11 @@ class OutputFile {
   void write(std::string_view bytes) {
     if (failure_ != 0 || bytes.empty()) return;
     check(std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size());
+#ifdef SYNC_FILE_RANGE_WRITE
+    if (temporary_ && bytes.size() >= large_piece) {
+      sync_file_range(fileno(stream_.get()), 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
+#endif
   }
 
   /// Without it, or if it fails, an earlier file stays as it was.

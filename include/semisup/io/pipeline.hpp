@@ -6,6 +6,8 @@
 
 namespace semisup::detail {
 
+inline constexpr auto no_step = [](const auto& /*block*/) {};
+
 /// Sends a file through three steps, a block at a time. Each thread has a `Block` of its own.
 ///   `bool take(block)`    reads the next one, if there is one; one thread at a time.
 ///   `work(block)`         runs on all threads at once.

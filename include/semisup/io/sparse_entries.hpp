@@ -22,7 +22,11 @@ inline std::vector<RowEntry> group_by_row(const Triplets& triplets, SparseMatrix
   std::partial_sum(starts, starts + matrix.rows() + 1, starts);
   std::vector<int> next(starts, starts + matrix.rows());
   std::vector<RowEntry> entries(triplets.size());
-  for (const auto& triplet : triplets) {
+  for (std::size_t at = 0; at < triplets.size(); ++at) {
+    // The writes miss the cache, so each place is asked for early.
+    const auto& later = triplets[smaller(at + 32, triplets.size() - 1)];
+    __builtin_prefetch(entries.data() + next.data()[later.row()]);
+    const auto& triplet = triplets[at];
     entries.data()[next.data()[triplet.row()]++] = {triplet.col(), triplet.value()};
   }
   return entries;

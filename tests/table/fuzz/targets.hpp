@@ -5,6 +5,7 @@
 #include <semisup/io/idx.hpp>
 #include <semisup/io/matrix_market.hpp>
 #include <semisup/io/row_list.hpp>
+#include <semisup/io/svhn.hpp>
 #include <semisup/io/table.hpp>
 
 #include "../npy_bytes.hpp"
@@ -110,6 +111,30 @@ inline bool cifar(const Path& folder, std::string_view bytes) {
   return check_images(read_cifar10(std::array{saved(folder / "batch.bin", bytes)}));
 }
 
+inline bool svhn(const Path& folder, std::string_view bytes) {
+  return check_images(read_svhn(saved(folder / "digits.mat", bytes)));
+}
+
+/// One image, not compressed.
+inline std::string svhn_seed() {
+  const auto words = [](const std::vector<std::size_t>& values) {
+    std::string bytes;
+    for (const std::size_t value : values)
+      bytes += {static_cast<char>(value), static_cast<char>(value >> 8U), 0, 0};
+    return bytes;
+  };
+  const auto element = [&](std::size_t type, const std::string& bytes) {
+    return words({type, bytes.size()}) + bytes + std::string(-bytes.size() % 8, '\0');
+  };
+  const auto variable = [&](const char* name, const std::vector<std::size_t>& sizes,
+                            std::size_t count) {
+    return element(14, element(6, words({9, 0})) + element(5, words(sizes)) + element(1, name) +
+                           element(2, std::string(count, '\1')));
+  };
+  return std::string(125, '\0') + "\1IM" + variable("y", {1, 1}, 1) +
+         variable("X", {32, 32, 3}, 3072);
+}
+
 struct Target {
   std::string_view name;
   bool (*run)(const Path& folder, std::string_view bytes);
@@ -144,6 +169,7 @@ inline std::vector<Target> targets() {
       {"idx", idx, {{9, 0, 0, 8, 1, 0, 0, 0, 1, 7, 0, 0, 8, 3,
                      0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 2, 5, 6}}},
       {"cifar", cifar, {std::string(3073, '\1')}},
+      {"svhn", svhn, {svhn_seed()}},
   };
 }
 

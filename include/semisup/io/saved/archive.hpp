@@ -23,6 +23,15 @@ concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <class T>
 using Stored = std::conditional_t<std::is_enum_v<T> || std::same_as<T, bool>, int, T>;
 
+/// A matrix that is not copied. Once read, it points into the contents.
+struct BorrowedMatrix {
+  const float* data{};
+  Index rows{};
+  Index columns{};
+
+  [[nodiscard]] Index size() const { return rows * columns; }
+};
+
 /// Lengthens a dotted name for as long as it lives.
 class NameScope {
  public:
@@ -105,9 +114,12 @@ class ModelWriter {
     }
   }
 
+  void put(const saved::BorrowedMatrix& matrix) {
+    put_tensor(matrix.data, {matrix.rows, matrix.columns}, static_cast<std::size_t>(matrix.size()));
+  }
+
   void put(const Matrix& matrix) {
-    put_tensor(matrix.data(), {matrix.rows(), matrix.cols()},
-               static_cast<std::size_t>(matrix.size()));
+    put(saved::BorrowedMatrix{matrix.data(), matrix.rows(), matrix.cols()});
   }
 
   void fail(const Error& error) { status_ = error; }
@@ -206,8 +218,8 @@ class Reader {
   void get(std::vector<T>& values) {
     if constexpr (TensorElement<T>) {
       const Tensor* tensor = find<T>(1);
-      values.resize(tensor != nullptr ? tensor->bytes.size() / sizeof(T) : 0);
-      if (tensor != nullptr) copy(*tensor, values.data());
+      const T* first = tensor != nullptr ? values_of<T>(*tensor) : nullptr;
+      values.assign(first, first + (tensor != nullptr ? tensor->bytes.size() / sizeof(T) : 0));
     } else {
       std::optional<std::uint64_t> count;
       (*this)("count", count);
@@ -219,11 +231,16 @@ class Reader {
     }
   }
 
+  void get(BorrowedMatrix& matrix) {
+    if (const Tensor* tensor = find<float>(2)) {
+      matrix = {values_of<float>(*tensor), tensor->shape[0], tensor->shape[1]};
+    }
+  }
+
   void get(Matrix& matrix) {
-    const Tensor* tensor = find<float>(2);
-    if (tensor == nullptr) return;
-    matrix.resize(tensor->shape[0], tensor->shape[1]);
-    copy(*tensor, matrix.data());
+    BorrowedMatrix stored;
+    get(stored);
+    if (stored.size() > 0) matrix = Matrix::Map(stored.data, stored.rows, stored.columns);
   }
 
  private:
@@ -248,8 +265,9 @@ class Reader {
     return require(suits, "has the wrong type or number of dimensions") ? &tensor : nullptr;
   }
 
-  static void copy(const Tensor& tensor, void* to) {
-    std::memcpy(to, tensor.bytes.data(), tensor.bytes.size());
+  template <class T>
+  static const T* values_of(const Tensor& tensor) {
+    return reinterpret_cast<const T*>(tensor.bytes.data());
   }
 
   const Contents& contents_;

@@ -4,13 +4,14 @@
 #include <semisup/io/saved/archive.hpp>
 #include <semisup/model/plan.hpp>
 
-// A trained network as plain values, tied to no backend and no memory layout.
+// A trained network as plain values, tied to no backend and no memory layout. It borrows its
+// weights from a file's contents or from a fit.
 namespace semisup::saved {
 
 struct Layer {
   Operation operation{};
   /// A convolution's weights, with a column for each output channel; or batch norm's scales.
-  Matrix weights{};
+  BorrowedMatrix weights{};
   /// Or batch norm's shifts.
   std::vector<float> bias{};
   /// Batch norm's means, then its variances.
@@ -87,8 +88,8 @@ struct Format<Layer> {
   static bool complete_convolution(Layer& layer) {
     Operation& step = layer.operation;
     ConvolutionSpec& spec = step.convolution;
-    if (layer.weights.size() > INT32_MAX || layer.weights.rows() != spec.fan_in()) return false;
-    spec.channels = static_cast<int>(layer.weights.cols());
+    if (layer.weights.size() > INT32_MAX || layer.weights.rows != spec.fan_in()) return false;
+    spec.channels = static_cast<int>(layer.weights.columns);
     step.has_bias = !layer.bias.empty();
     step.input_shape = spec.input;
     step.output_shape = spec.output();

@@ -9,8 +9,8 @@
 namespace semisup::saved {
 
 /// Calls `body(values, count, offset in the flat weight buffer)` for each of a layer's arrays.
-void for_each_array(auto& layer, const Placed& step, const auto& body) {
-  body(layer.weights.data(), layer.weights.size(), step.weights);
+void for_each_array(const Layer& layer, const Placed& step, const auto& body) {
+  body(layer.weights.data, layer.weights.size(), step.weights);
   body(layer.bias.data(), std::ssize(layer.bias), step.weights + layer.weights.size());
   body(layer.running.data(), std::ssize(layer.running), step.running);
 }
@@ -23,27 +23,30 @@ struct Format<NetworkFit<Engine>> {
                    {fit.classes().begin(), fit.classes().end()},
                    model.network.capacity(),
                    {model.statistics.host, model.statistics.host + model.statistics.count}};
+    const float* weights = model.weights;
+    std::vector<float> downloaded;
     Engine& engine = fit.engine();
-    for (const Placed& step : model.network.steps()) {
-      for_each_array(list.layers.emplace_back(with_room(step)), step,
-                     [&](float* values, Index count, Index offset) {
-                       engine.download(values, model.weights + offset, count);
-                     });
+    if constexpr (!Engine::uses_host_memory) {
+      downloaded.resize(static_cast<std::size_t>(model.network.layout().weights()));
+      engine.download(downloaded.data(), weights, std::ssize(downloaded));
+      weights = downloaded.data();
     }
     if (const Status status = engine.status(); !status) writer.fail(status.error());
+    for (const Placed& step : model.network.steps()) list.layers.push_back(layer_at(step, weights));
     writer.put(list);
   }
 
  private:
-  static Layer with_room(const Operation& step) {
+  static Layer layer_at(const Placed& step, const float* weights) {
     Layer layer{step};
+    const float* own = weights + step.weights;
     if (step.type == Operation::Type::convolution) {
-      layer.weights.resize(step.convolution.fan_in(), step.convolution.channels);
+      layer.weights = {own, step.convolution.fan_in(), step.convolution.channels};
     } else if (step.normalizes()) {
-      layer.weights.resize(1, step.input_shape.channels);
-      layer.running.resize(static_cast<std::size_t>(step.weight_count()));
+      layer.weights = {own, 1, step.input_shape.channels};
+      layer.running.assign(weights + step.running, weights + step.running + step.weight_count());
     }
-    layer.bias.resize(static_cast<std::size_t>(step.weight_count() - layer.weights.size()));
+    layer.bias.assign(own + layer.weights.size(), own + step.weight_count());
     return layer;
   }
 };
@@ -77,6 +80,10 @@ Result<NetworkFit<Engine>> build_network(const LayerList& list, const Backend& b
   std::ranges::copy(list.classes, model->class_numbers);
   std::ranges::copy(list.channels, model->statistics.host);
   model->statistics.push(engine);
+  // One core cannot copy as fast as memory allows.
+  [[maybe_unused]] const bool is_worth_threads =
+      Engine::uses_host_memory && placed.second.weights() > 1 << 20;
+  SEMISUP_OMP(parallel for schedule(dynamic) if (is_worth_threads))
   for (std::size_t at = 0; at < steps.size(); ++at) {
     for_each_array(list.layers[at], steps[at], [&](const float* values, Index count, Index offset) {
       engine.upload(model->weights + offset, values, count);
@@ -104,7 +111,7 @@ struct AnyFit {
 /// A backend, as far as loading goes: the only part of it that is compiled for each backend.
 struct NetworkBuilder {
   std::function<Result<AnyFit>(const LayerList&)> build;
-  /// For the models that are not networks. 0: as many as OpenMP would use.
+  /// For loading, and for models that are not networks. 0: as many as OpenMP would use.
   int threads{};
 
   template <OfKind<BackendKind> Backend>

@@ -70,8 +70,11 @@ inline Status write_contents(const std::filesystem::path& path, std::string_view
   SEMISUP_TRY(file);
   Checksum checksum;
   for (const std::string_view part : parts) {
-    checksum.add(part);
-    file->write(part);
+    for (std::size_t at = 0; at < part.size(); at += OutputFile::large_piece) {
+      const std::string_view piece = part.substr(at, OutputFile::large_piece);
+      checksum.add(piece);
+      file->write(piece);
+    }
   }
   file->write(checksum.bytes());
   return std::move(*file).commit();

@@ -47,15 +47,12 @@ inline Error find_unusable_value(const std::filesystem::path& path) {
   Result<NpyFile> file = NpyFile::open(path);
   SEMISUP_TRY(file);
   std::optional<Index> first;
-  SEMISUP_TRY(file->for_each_block([](const NpyBlock& /*block*/) {},
-                                   [&](const NpyBlock& block) {
-                                     const auto found =
-                                         std::ranges::find_if(block.numbers, [](double value) {
-                                           return !is_usable(value) && !std::isnan(value);
-                                         });
-                                     if (!first && found != block.numbers.end())
-                                       first = block.first + (found - block.numbers.begin());
-                                   }));
+  SEMISUP_TRY(file->for_each_block(no_step, [&](const NpyBlock& block) {
+    const auto found = std::ranges::find_if(
+        block.numbers, [](double value) { return !is_usable(value) && !std::isnan(value); });
+    if (!first && found != block.numbers.end())
+      first = block.first + (found - block.numbers.begin());
+  }));
   const auto [row, column] = file->place(first.value_or(0));
   return file->error("row ", row, ", column ", column, " is infinite or beyond 1e30");
 }
@@ -111,8 +108,7 @@ inline Status encode_npy(const std::filesystem::path& path, Index rows, Table& t
     return (std::isnan(number) ? column.fill : number) - column.origin;
   };
   return file->for_each_block(
-      [&](const NpyBlock& block) { store_block(*file, block, values, encoded); },
-      [](const NpyBlock& /*block*/) {});
+      [&](const NpyBlock& block) { store_block(*file, block, values, encoded); }, no_step);
 }
 
 /// If the table's schema has a width, the array must have it too, and labels are optional.

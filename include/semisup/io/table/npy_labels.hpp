@@ -42,10 +42,9 @@ inline Status read_label_array(const std::filesystem::path& path, LabelColumn& l
     return {};
   };
   Status added;
-  SEMISUP_TRY(file->for_each_block([](const NpyBlock& /*block*/) {},
-                                   [&](const NpyBlock& block) {
-                                     if (added) added = add_block(block);
-                                   }));
+  SEMISUP_TRY(file->for_each_block(no_step, [&](const NpyBlock& block) {
+    if (added) added = add_block(block);
+  }));
   return added;
 }
 
