@@ -65,14 +65,14 @@ BOOST_AUTO_TEST_CASE(later_rows_use_the_training_means_and_origins) {
 
 BOOST_AUTO_TEST_CASE(blocks_may_end_inside_a_row_or_a_column) {
   constexpr Index rows = 21;
-  constexpr Index columns = 1601;
+  constexpr Index columns = 3203;
   std::vector<double> values(rows * columns);
   std::ranges::iota(values, 0);
   values.back() = NAN;
   const std::string labels = npy_bytes<int>("<i4", "(21,)", std::vector<int>(rows));
   for (const bool by_column : {false, true}) {
     const auto read_values = [&] {
-      return read_with(npy_bytes<double>("<f8", "(21, 1601)", values, by_column ? "True" : "False"),
+      return read_with(npy_bytes<double>("<f8", "(21, 3203)", values, by_column ? "True" : "False"),
                        labels);
     };
     const Matrix got = dense(required(read_values()));
@@ -81,10 +81,10 @@ BOOST_AUTO_TEST_CASE(blocks_may_end_inside_a_row_or_a_column) {
     });
     expected(rows - 1, columns - 1) = expected.col(columns - 1).head(rows - 1).mean();
     BOOST_TEST((got == expected));
-    const double before = std::exchange(values[33'000], 1e31);
-    BOOST_TEST(
-        refuses_file(read_values(), by_column ? "row 9, column 1571 is" : "row 20, column 980 is"));
-    values[33'000] = before;
+    const double before = std::exchange(values[66'000], 1e31);
+    BOOST_TEST(refuses_file(read_values(),
+                            by_column ? "row 18, column 3142 is" : "row 20, column 1940 is"));
+    values[66'000] = before;
   }
 }
 

@@ -129,7 +129,7 @@ class NpyFile {
     // With its doubles, a block stays in the cache.
     const auto size = static_cast<Index>(type_.bytes);
     const Index count =
-        smaller((Index{1} << 18U) / larger<Index>(size, 8), rows_ * columns_ - done);
+        smaller((Index{1} << 19U) / larger<Index>(size, 8), rows_ * columns_ - done);
     block.first = done;
     block.bytes.resize(static_cast<std::size_t>(count * size));
     const Result<std::size_t> got = input_.read(block.bytes.data(), block.bytes.size());
