@@ -20,7 +20,6 @@ endif
 
 # For the readers in semisup/io/.
 isal = dependency('libisal', required: false, disabler: true)
-zlib = dependency('zlib', required: false, disabler: true)
 utf8proc = dependency('libutf8proc', required: false, disabler: true)
 iconv = dependency('iconv', required: false, disabler: true)
 # Debian describes this header-only library to CMake alone.
@@ -29,7 +28,7 @@ fast_float = has_fast_float ? [] : dependency('fast_float', required: false, dis
 stb = dependency('stb', required: false, disabler: true, include_type: 'system')
 json = dependency('nlohmann_json', required: false, disabler: true, include_type: 'system')
 semisup_io_dep = declare_dependency(
-  dependencies: [semisup_dep, isal, zlib, utf8proc, iconv, fast_float, stb, json])
+  dependencies: [semisup_dep, isal, utf8proc, iconv, fast_float, stb, json])
 
 cpp = meson.get_compiler('cpp')
 is_native = get_option('native') and not meson.is_subproject() and not meson.is_cross_build()

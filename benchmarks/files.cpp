@@ -1,8 +1,6 @@
 // Does one job on files, and prints the seconds that it took.
 // Usage: semisup-files read DATA [LABELS] | graph FILE | load MODEL | save MODEL | predict MODEL
 // DATA
-#include <malloc.h>
-
 #include <print>
 #include <semisup/core/stopwatch.hpp>
 #include <semisup/io/load_model.hpp>
@@ -11,14 +9,14 @@
 #include <semisup/semisup.hpp>
 #include <semisup/workflow/labeled_data.hpp>
 
+#include "freed_memory.hpp"
+
 namespace {
 
 using namespace semisup;
 
-/// As for the peers, an earlier turn has left its memory with the allocator.
 Status timed(const auto& work) {
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, INT32_MAX);
+  keep_freed_memory();
   SEMISUP_TRY(work());
   const Stopwatch watch;
   const auto result = work();

@@ -1,14 +1,15 @@
 boost_test = dependency('boost', modules: ['unit_test_framework'],
   required: get_option('tests'), include_type: 'system')
 xtensor = dependency('xtensor', required: get_option('tests'), include_type: 'system')
+zlib = dependency('zlib', required: get_option('tests'))
 has_random123 = cpp.has_header('Random123/philox.h', required: get_option('tests'))
-if not (boost_test.found() and xtensor.found() and has_random123)
+if not (boost_test.found() and xtensor.found() and zlib.found() and has_random123)
   subdir_done()
 endif
 
 # For any Boost.Test program: main(), the helpers in support/, and the library.
 unit_test_dep = declare_dependency(
-  dependencies: [semisup_io_dep, boost_test],
+  dependencies: [semisup_io_dep, boost_test, zlib],
   link_with: static_library('test_main', 'main.cpp', 'support/allocation_count.cpp',
     dependencies: boost_test))
 

@@ -72,6 +72,18 @@ BOOST_AUTO_TEST_CASE(reach_a_zero_gradient_on_weighted_rows) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(unscaled_columns_far_from_zero_are_fitted_as_well_as_centered_ones) {
+  const Points points = blobs({.labeled = {30, 30, 30}, .gap = 4});
+  const Matrix far = points.rows.array() + 1e4F;
+  const auto agreement = [&](const auto& model) {
+    return share_alike(
+        required(run(points.data(), {unscaled}, Supervised{}, model)).labels,
+        required(run({view(far), points.labels}, {unscaled}, Supervised{}, model)).labels);
+  };
+  BOOST_TEST(agreement(LinearSvm{}) == 1);
+  BOOST_TEST(agreement(LogisticRegression{}) == 1);
+}
+
 BOOST_AUTO_TEST_CASE(the_dual_alone_solves_an_svm_on_text_with_a_free_bias) {
   const Points points = texts({150, 40, 10});
   Lesson lesson;

@@ -6,8 +6,8 @@
 
 namespace semisup {
 
-/// 64 bits that tell whether data has changed. They guard against mistakes, not forgery. zlib's
-/// checksums would need the values gathered into a buffer first, and give only 32 bits.
+/// 64 bits that tell whether data has changed. They guard against mistakes, not forgery. A CRC-32
+/// would need the values gathered into a buffer first, and give only 32 bits.
 class Digest {
  public:
   /// Each step is a bijection, so a single changed number always shows.

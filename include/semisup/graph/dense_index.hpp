@@ -29,11 +29,10 @@ class DenseIndex {
       first_packs_.push_back(std::ssize(rows));
       if (own.empty()) continue;
       const Index even = ceil_div(std::ssize(own), ceil_div(std::ssize(own), most));
-      in_blocks({0, std::ssize(own)}, round_up<Index>(even, eigen::panel_width),
-                [&, this](Range some) {
-                  rows.push_back(own.subspan(some.begin, some.size()));
-                  cell_of.push_back(cell);
-                });
+      in_blocks({0, std::ssize(own)}, round_up<Index>(even, eigen::panel_width), [&](Range some) {
+        rows.push_back(own.subspan(some.begin, some.size()));
+        cell_of.push_back(cell);
+      });
     }
     first_packs_.push_back(std::ssize(rows));
     packs_.resize(rows.size());
