@@ -12,12 +12,6 @@ inline std::filesystem::path fixture(const std::string& name) {
   return std::filesystem::path{SEMISUP_FIXTURES} / (name + ".safetensors");
 }
 
-inline std::string bytes_of(const std::filesystem::path& path) {
-  std::string bytes(file_size(path), '\0');
-  std::ifstream{path, std::ios::binary}.read(bytes.data(), std::ssize(bytes));
-  return bytes;
-}
-
 inline std::vector<float> flat(const Matrix& matrix) {
   return {matrix.data(), matrix.data() + matrix.size()};
 }

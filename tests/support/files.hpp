@@ -12,6 +12,12 @@
 
 namespace semisup::test {
 
+inline std::string bytes_of(const std::filesystem::path& path) {
+  std::string bytes(file_size(path), '\0');
+  std::ifstream{path, std::ios::binary}.read(bytes.data(), std::ssize(bytes));
+  return bytes;
+}
+
 /// A fixture: a new folder that is removed with all it holds.
 struct TemporaryFolder {
   std::filesystem::path folder;
@@ -36,8 +42,7 @@ struct TemporaryFolder {
     gzFile file = gzopen(path.c_str(), "wb");
     gzwrite(file, bytes.data(), static_cast<unsigned>(bytes.size()));
     gzclose(file);
-    std::string packed(file_size(path), '\0');
-    std::ifstream{path, std::ios::binary}.read(packed.data(), std::ssize(packed));
+    std::string packed = bytes_of(path);
     remove(path);
     return packed;
   }

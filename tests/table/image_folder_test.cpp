@@ -77,8 +77,8 @@ BOOST_AUTO_TEST_CASE(a_bad_picture_is_named) {
   BOOST_TEST(refuses_file(read_image_folder(folder), "no PNG or JPEG files"));
   paint("a/1.png", {9}, 40, 40);
   paint("a/2.jpg", {9, 99, 9}, 200, 200);
-  const std::string png = contents(folder / "a/1.png");
-  const std::string jpeg = contents(folder / "a/2.jpg");
+  const std::string png = bytes_of(folder / "a/1.png");
+  const std::string jpeg = bytes_of(folder / "a/2.jpg");
   for (const auto& [bytes, cause] : std::vector<std::pair<std::string, std::string>>{
            {"<html>", "this is not a PNG or JPEG"},
            {png.substr(0, png.size() - 20), "the picture is damaged"},

@@ -36,7 +36,7 @@ BOOST_AUTO_TEST_CASE(written_labels_stay_text_in_a_spreadsheet) {
                                    {3, not_a_number, LabelSource::given},
                                    {unlabeled, 0.25F, LabelSource::abstained}};
   BOOST_TEST(succeeds(write_label_file(folder / "out.csv", rows, classes, ids)));
-  BOOST_TEST(contents(folder / "out.csv") ==
+  BOOST_TEST(bytes_of(folder / "out.csv") ==
              "row,id,label,confidence,source\n"
              "0,'@a,'=1+1,1,given\n"
              "1,\"b,\"\"c\"\"\",-1,0.75,inferred\n"
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(a_failed_write_leaves_the_old_file_and_nothing_else) {
     }();
     BOOST_TEST(refuses_file(written, "out: cannot be written"));
   }
-  BOOST_TEST(contents(path) == "old");
+  BOOST_TEST(bytes_of(path) == "old");
   BOOST_TEST(std::distance(std::filesystem::directory_iterator{folder}, {}) == 1);
 }
 
@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(replacing_keeps_links_and_permissions) {
   permissions(path, std::filesystem::perms::owner_all);
   create_symlink(path, folder / "link");
   BOOST_TEST(succeeds(write_file(folder / "link", "new")));
-  BOOST_TEST(contents(path) == "new");
+  BOOST_TEST(bytes_of(path) == "new");
   BOOST_TEST((status(path).permissions() == std::filesystem::perms::owner_all));
 }
 

@@ -70,14 +70,14 @@ BOOST_AUTO_TEST_CASE(faults_and_lying_headers_are_named) {
   BOOST_TEST(refuses_file(read_svhn(write_svhn("a.mat", {1}, MAT_COMPRESSION_NONE)),
                           "each of the 2 images"));
   for (const auto compression : {MAT_COMPRESSION_ZLIB, MAT_COMPRESSION_NONE}) {
-    const std::string whole = contents(write_svhn("a.mat", {1, 2}, compression));
+    const std::string whole = bytes_of(write_svhn("a.mat", {1, 2}, compression));
     BOOST_TEST(
         refuses_file(read_svhn(write("cut.mat", whole.substr(0, whole.size() - 12))), "cut off"));
   }
-  std::string altered = contents(write_svhn("b.mat", {1, 2}, MAT_COMPRESSION_ZLIB));
+  std::string altered = bytes_of(write_svhn("b.mat", {1, 2}, MAT_COMPRESSION_ZLIB));
   ++altered.back();
   BOOST_TEST(refuses_file(read_svhn(write("b.mat", altered)), "variable is damaged"));
-  std::string lying = contents(folder / "a.mat");
+  std::string lying = bytes_of(folder / "a.mat");
   lying[lying.find({3, 0, 0, 0, 2}) + 6] = 1;
   BOOST_TEST(refuses_file(read_svhn(write("a.mat", lying)), "X claims 65538 images"));
 }

@@ -59,10 +59,4 @@ Verdict notes(const Noted& data, std::string_view part) {
   return verdict;
 }
 
-inline std::string contents(const std::filesystem::path& path) {
-  std::ostringstream text;
-  text << std::ifstream{path, std::ios::binary}.rdbuf();
-  return text.str();
-}
-
 }  // namespace semisup::test
