@@ -11,7 +11,10 @@ BOOST_AUTO_TEST_CASE(ordinary_variants_give_the_clean_result) {
   std::string utf16 = "\xFF\xFE";
   for (const char letter : clean) utf16 += {letter, '\0'};
   for (const std::string& variant : std::vector<std::string>{
-           clean, utf16, gzipped(clean), "\xEF\xBB\xBF" + clean,
+           clean,
+           utf16,
+           gzipped(clean),
+           "\xEF\xBB\xBF" + clean,
            "x,y,label\r\n1234.5,-2,cat\r\n0.25,4,\r3,7,dog",
            "x\ty\tlabel\n1234.5\t-2\tcat\n0.25\t4\t\n3\t7\tdog\n",
            "sep=;\nx;y;label\n1234,5;-2;cat\n0,25;4;\n3;7;dog\n",
@@ -20,9 +23,12 @@ BOOST_AUTO_TEST_CASE(ordinary_variants_give_the_clean_result) {
            "\"x\",\"y\",\"label\"\n\"1,234.5\", \"-2\" ,\"cat\"\n\"0.25\",4,\"\"\n3,7,dog\n",
            " X , Y , Label \n 1.2345e3 , -2.0 , cat \n.25,+4, \n3,7,dog\n",
            "x,y,label,\n\n1234.5,-2,cat,\n,,,\n0.25,4,,\n  \n3,7,dog,\n,,,\n",
-           "Pets of 2024,,\n,,\n" + clean, "# Exported today\n# by a program\n" + clean,
-           "Size,,Kind\n" + clean, "x,y,label\n$1234.5,(2),cat\n$0.25,4,\n$3,7,dog\n",
+           "Pets of 2024,,\n,,\n" + clean,
+           "# Exported today\n# by a program\n" + clean,
+           "Size,,Kind\n" + clean,
+           "x,y,label\n$1234.5,(2),cat\n$0.25,4,\n$3,7,dog\n",
            "x,y,label\n1234.5 kg,-2%,cat\n0.25 kg,4%,\n3 kg,7%,dog\n",
+           "x,y,label\n-,---,-\n1234.5,-2,cat\n0.25,4,\n3,7,dog\n",
            ",x,y,label\n0,1234.5,-2,cat\n1,0.25,4,\n2,3,7,dog\n",
            "0,1,label\n1234.5,-2,cat\n0.25,4,\n3,7,dog\n"}) {
     BOOST_TEST_CONTEXT(variant) BOOST_TEST(shown(read(variant)) == clean_result);

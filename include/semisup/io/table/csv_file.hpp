@@ -212,6 +212,18 @@ class CsvFile {
       notes_.emplace_back("There is no header, so columns are named column1 and on.");
     head_.erase(head_.begin(),
                 head_.begin() + static_cast<std::ptrdiff_t>(at) + (has_header ? 1 : 0));
+    if (has_header) skip_dashes();
+  }
+
+  /// A rule under the header, or a row of units with none given, would become a class named '-'.
+  void skip_dashes() {
+    const auto is_dashes = [](const std::string& cell) {
+      return cell.find_first_not_of('-') == std::string::npos;
+    };
+    if (head_.empty() || !std::ranges::all_of(head_[0].cells, is_dashes)) return;
+    notes_.push_back(sentence("Skipped the dashes on line ", head_[0].line, "."));
+    first_line_ = head_[0].line + 1;
+    head_.erase(head_.begin());
   }
 
   std::filesystem::path path_;
