@@ -68,9 +68,8 @@ BOOST_AUTO_TEST_CASE(threads_do_not_change_which_of_equally_near_rows_are_found)
   const auto found_by = [&](int threads) {
     const ThreadScope scope{threads};
     const Neighbors found = search.find(points, true);
-    std::vector<int> rows;
-    for (Index query = 0; query < points.rows(); ++query)
-      rows.push_back(found.of(query).back().row);
+    std::vector<int> rows(static_cast<std::size_t>(points.rows()));
+    for (Index query = 0; int& row : rows) row = found.of(query++).back().row;
     return rows;
   };
   BOOST_TEST(equal(found_by(1), found_by(3)));

@@ -1,5 +1,5 @@
 #include <numeric>
-#include <semisup/core/samples.hpp>
+#include <semisup/core/sample_checks.hpp>
 #include <span>
 
 #if __has_include(<xtensor/containers/xarray.hpp>)

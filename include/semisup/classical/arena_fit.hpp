@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <semisup/core/arena.hpp>
-#include <semisup/core/samples.hpp>
+#include <semisup/core/sample_checks.hpp>
 
 namespace semisup {
 

@@ -37,7 +37,7 @@ class LinearProblem {
     if (!within(tolerance, 0, 1)) return invalid_option("tolerance must be from 0 to 1");
     const double penalty = 1 / (c * total_weight(examples));
     if (!(penalty > 0 && penalty < 1e30)) return invalid_option("c must be above 0");
-    const Index numbers = (2 * Lbfgs::history + 8) * examples.class_count +
+    const Index numbers = (2 * Index{Lbfgs::history} + 8) * examples.class_count +
                           (ThreadScope::threads() + 2) * eigen::whole_lanes(examples.class_count);
     return HostBlock::check_fits(sizeof(float) * (examples.rows.columns() + 1) * numbers);
   }
@@ -79,12 +79,13 @@ class LinearProblem {
       AffineMap& sums = parts_[number].gradient;
       sums.weights.setZero();
       double loss = 0;
-      in_blocks({own_.begin + share.begin, own_.begin + share.end}, rows.block(), [&](Range some) {
-        Matrix scores = map_.block(rows, some);
-        loss += Loss{}(scores, outputs(), &examples_.classes[some.begin],
-                       &examples_.weights[some.begin]);
-        sums.add_transposed(rows, some, scores);
-      });
+      in_blocks({own_.begin + share.begin, own_.begin + share.end}, rows.block(),
+                [&, this](Range some) {
+                  Matrix scores = map_.block(rows, some);
+                  loss += Loss{}(scores, outputs(), &examples_.classes[some.begin],
+                                 &examples_.weights[some.begin]);
+                  sums.add_transposed(rows, some, scores);
+                });
       parts_[number].loss = loss;
     });
     Part& all = parts_[0];

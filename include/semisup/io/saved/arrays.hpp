@@ -2,6 +2,7 @@
 
 #include <semisup/classical/nystrom.hpp>
 #include <semisup/classical/scaler.hpp>
+#include <semisup/core/sample_checks.hpp>
 #include <semisup/graph/neighbor_search.hpp>
 #include <semisup/io/saved/archive.hpp>
 
