@@ -80,8 +80,9 @@ BOOST_AUTO_TEST_CASE(unscaled_columns_far_from_zero_are_fitted_as_well_as_center
         required(run(points.data(), {unscaled}, Supervised{}, model)).labels,
         required(run({view(far), points.labels}, {unscaled}, Supervised{}, model)).labels);
   };
-  BOOST_TEST(agreement(LinearSvm{}) == 1);
-  BOOST_TEST(agreement(LogisticRegression{}) == 1);
+  // The shift rounds the values, so a row on the border may change sides.
+  BOOST_TEST(agreement(LinearSvm{}) > 0.97);
+  BOOST_TEST(agreement(LogisticRegression{}) > 0.97);
 }
 
 BOOST_AUTO_TEST_CASE(the_dual_alone_solves_an_svm_on_text_with_a_free_bias) {

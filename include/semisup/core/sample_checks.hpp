@@ -29,11 +29,12 @@ inline bool is_plainly_sound(const Samples& samples, Index row) {
          sparse.columns[end - 1] < samples.shape.size();
 }
 
+/// On one thread: OpenMP would use the heap, which fit_in() must not.
 inline bool is_plainly_sound(const Samples& samples) {
-  bool sound = true;
-  SEMISUP_OMP(parallel for reduction(&& : sound) if (samples.rows * samples.shape.size() > 1 << 21))
-  for (Index row = 0; row < samples.rows; ++row) sound = sound && is_plainly_sound(samples, row);
-  return sound;
+  for (Index row = 0; row < samples.rows; ++row) {
+    if (!is_plainly_sound(samples, row)) return false;
+  }
+  return true;
 }
 
 }  // namespace detail
