@@ -11,7 +11,8 @@ from pathlib import Path
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
 EIGEN = "semisup/core/eigen.hpp"
-LIBRARIES = subprocess.check_output(["pkg-config", "--cflags-only-I", "eigen3", "stb"], text=True)
+PACKAGES = ["eigen3", "stb", "ompi"]
+LIBRARIES = subprocess.check_output(["pkg-config", "--cflags-only-I", *PACKAGES], text=True)
 FLAGS = f"-std=c++20 -fopenmp -Wall -Wextra -Wpedantic -Werror {LIBRARIES}".replace(
     "-I", "-isystem"
 )
